@@ -6,7 +6,7 @@ from functools import partial
 from ..library import Parameters
 from ..reference.modular import inverse, square_root
 from .model import Benchmark, Operand, typed
-from .residues import residue_benchmark
+from .residues import integer, residue_benchmark
 
 PRODUCTS = ("", "comba", "hybrid-d2", "hybrid-d4")
 
@@ -56,8 +56,8 @@ def benchmarks(parameters: Parameters) -> Iterator[Benchmark]:
     even = "if (mote_fp_is_odd(o->c)) mote_fp_neg(o->c, o->c);"
     yield entry("sqrt/vartime", [a], c, p, lambda a: square_root(a, p), even)
 
-    a, b, c = (_integer(name, "mote_fp", size) for name in "abc")
-    product = _integer("c", "mote_fp_wide", 2 * size)
+    a, b, c = (integer(name, "mote_fp", size) for name in "abc")
+    product = integer("c", "mote_fp_wide", 2 * size)
     for variant in (*PRODUCTS, "operand-caching"):
         yield entry(f"mul_unreduced/{variant}", [a, b], product, 256**size, lambda a, b: a * b)
     for variant in PRODUCTS:
@@ -65,13 +65,7 @@ def benchmarks(parameters: Parameters) -> Iterator[Benchmark]:
 
     # Its high half, which comes first, must be below p.
     limit = p * 256**size
-    wide = _integer("a", "mote_fp_wide", 2 * size, "mote_mod_decode(o->c, bytes, &mote_fp_modulus)", limit)
+    wide = integer("a", "mote_fp_wide", 2 * size, "mote_mod_decode(o->c, bytes, &mote_fp_modulus)", limit)
     yield entry("reduce", [wide], c, limit, lambda a: a % p, _UNSCALE)
     for variant in ("montgomery", "montgomery-sparse"):
         yield entry(f"reduce/{variant}", [wide], c, limit, lambda a: a % p, _TIMES_RADIX + _UNSCALE)
-
-
-def _integer(name: str, c_type: str, size: int, check: str = "true", limit: int | None = None) -> Operand:
-    """Words that spell the number itself."""
-    load = f"(mote_mp_decode($, sizeof $ / sizeof *$, bytes, {size}), {check})"
-    return typed(name, c_type, size, load=load, store=f"mote_mp_encode(bytes, {size}, $);", limit=limit)

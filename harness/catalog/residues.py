@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ..library import Parameters
-from .model import Benchmark, Draw, Operand, Values
+from .model import Benchmark, Draw, Operand, Values, typed
 
 CYCLE_LIMIT = 200_000_000
 
@@ -50,3 +50,9 @@ def residue_benchmark(
         finish=finish,
         cycle_limit=CYCLE_LIMIT,
     )
+
+
+def integer(name: str, c_type: str, size: int, check: str = "true", limit: int | None = None) -> Operand:
+    """Words that spell the number itself."""
+    load = f"(mote_mp_decode($, sizeof $ / sizeof *$, bytes, {size}), {check})"
+    return typed(name, c_type, size, load=load, store=f"mote_mp_encode(bytes, {size}, $);", limit=limit)

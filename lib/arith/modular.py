@@ -10,7 +10,6 @@ by name, which replace the portable files of the same stem:
 
 from dataclasses import dataclass
 from itertools import count
-from types import ModuleType
 
 from ..gen import cdata
 from ..gen.build import Build
@@ -87,7 +86,7 @@ def add_scalars(build: Build, n: int) -> None:
 def add_prime_field(build: Build, p: int) -> PrimeField:
     """Add fp.h, modulo the prime p."""
     Modulus(p, build.target.word_bits)  # refuses an unfit one, before any work
-    backend = _backend(build, "fp")
+    backend = build.backend("arith", "fp")
     plan = folding(p, build.target.word_bits)
     portable_reduction = portable_source(plan) if plan else None
     special = backend.is_special(p, build.target) if backend else portable_reduction is not None
@@ -114,10 +113,6 @@ def add_prime_field(build: Build, p: int) -> PrimeField:
     elif portable_reduction:
         build.add_generated({"fp_reduce.c": portable_reduction})
     return field
-
-
-def _backend(build: Build, name: str) -> ModuleType | None:
-    return None if build.impl == "c" else build.target.backend("arith", name)
 
 
 def _add_engine(build: Build, modulus: Modulus, namespace: str, **constants: int) -> None:
@@ -148,5 +143,5 @@ def _add_engine(build: Build, modulus: Modulus, namespace: str, **constants: int
         f"MOTE_ROM mote_modulus {stem}_modulus = {cdata.braces(members)};",
     ]
     build.add_generated({f"{namespace}_constants.c": "\n".join(lines) + "\n"})
-    if backend := _backend(build, "mp"):
+    if backend := build.backend("arith", "mp"):
         build.add_generated(backend.kernels(build.target))

@@ -56,6 +56,10 @@ class Build:
     namespaces: set[str] = field(default_factory=set)
     pasted_names: set[str] = field(default_factory=set)  # also to prefix: those that only macros spell out
 
+    def backend(self, layer: str, name: str) -> ModuleType | None:
+        """The target's generator module, unless this build is the portable C."""
+        return None if self.impl == "c" else self.target.backend(layer, name)
+
     def define(self, **macros: int | str) -> None:
         """Put macros in `mote_config.h`, which both C and assembly include."""
         self.macros |= {k: str(int(v) if isinstance(v, bool) else v) for k, v in macros.items()}

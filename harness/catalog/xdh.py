@@ -1,0 +1,47 @@
+"""Diffie-Hellman on Montgomery curves, with the byte strings of RFC 7748."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ..library import Parameters
+from ..reference.montgomery_curve import MontgomeryCurve
+from .model import Benchmark, Draw, Values, raw
+
+
+def benchmarks(parameters: Parameters) -> Iterator[Benchmark]:
+    if parameters.kind != "montgomery-curve":
+        return
+    curve = MontgomeryCurve(*map(parameters.number, "pah"))
+    base = parameters.number("u").to_bytes(curve.size, "little")
+    private, public, secret = (raw(name, curve.size) for name in ("private", "public", "secret"))
+
+    def key(draw: Draw) -> Values:
+        return {"private": draw.random.randbytes(curve.size)}
+
+    def agree(values: Values) -> Values | None:
+        shared = curve.agree(values["private"], values["public"])
+        return {"secret": shared} if any(shared) else None
+
+    entry = partial(
+        Benchmark,
+        parameters=parameters,
+        headers=("mote/xdh.h",),
+        checked="an affine model of the curve in Python",
+        secrets=("private",),
+    )
+    yield entry(
+        f"ecdh/{parameters.name}/keygen",
+        inputs=(private,),
+        outputs=(public,),
+        call="mote_xdh_keygen(o->public, o->private)",
+        generate=key,
+        reference=lambda values: {"public": curve.agree(values["private"], base)},
+    )
+    yield entry(
+        f"ecdh/{parameters.name}/agree",
+        inputs=(private, public),
+        outputs=(secret,),
+        call="o->ok = mote_xdh_agree(o->secret, o->private, o->public)",
+        generate=lambda draw: {**key(draw), "public": curve.agree(key(draw)["private"], base)},
+        reference=agree,
+    )

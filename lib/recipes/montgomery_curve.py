@@ -1,0 +1,19 @@
+"""Diffie-Hellman on a Montgomery curve, over a prime just below a power of two."""
+
+from ..arith.loose import add_loose_field
+from ..gen.build import Build
+from .prime_field import implementations
+
+__all__ = ["configure", "implementations"]
+
+
+def configure(build: Build) -> None:
+    p, a, u, h = (int(str(build.params[key]), 0) for key in ("p", "a", "u", "h"))
+    if a % 4 != 2:
+        raise ValueError(f"{build.name}: a + 2 must be a multiple of 4")
+    if h < 4 or h & (h - 1):
+        raise ValueError(f"{build.name}: h must be a power of two, from 4 up")
+    add_loose_field(build, p, small=(a + 2) // 4)
+    build.define(MOTE_XDH_BASE=u, MOTE_XDH_COFACTOR_BITS=h.bit_length() - 1)
+    build.add_sources("ec/montgomery/*.c")
+    build.prefix("xdh")
