@@ -18,10 +18,7 @@ def add_prime_curve(build: Build) -> tuple[PrimeField, PrimeCurve]:
     p, a, b, gx, gy, n, h = (int(str(build.params[key]), 0) for key in ("p", "a", "b", "gx", "gy", "n", "h"))
     field = add_prime_field(build, p)
     curve = PrimeCurve(p, a % p, b % p, (gx, gy), n)
-    if not curve.contains(curve.generator):
-        raise ValueError(f"{build.name}: the generator is not on the curve")
-    if curve.multiple(n - 1) != (gx, p - gy):
-        raise ValueError(f"{build.name}: n is not the generator's order")
+    curve.check_generator(build.name)
     if (p + 1 - h * n) ** 2 > 4 * p:
         raise ValueError(f"{build.name}: h is not the cofactor")
 

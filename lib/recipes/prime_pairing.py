@@ -41,6 +41,7 @@ def configure(build: Build) -> None:
     a, b = xi.new(curve.a) / xi**2, xi.new(curve.b) / xi ** (6 // powers)
     x0, x1, y0, y1 = (int(c, 0) for c in build.params["g2"])
     twist = Twist(a, b, (xi.new(x0, x1), xi.new(y0, y1)), n)
+    twist.check_generator(f"{build.name}, G2")
     frobenius = [xi ** (i * (p - 1) // powers) for i in range(1, powers)]
     gt = [field.constant(int(c, 0)) for c in build.params["gt"]]
     halves = [gt[2 * i + j] for first in (0, 1) for i in range(first, powers, 2) for j in (0, 1)]

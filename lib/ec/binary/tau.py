@@ -2,7 +2,8 @@
 
 from itertools import product
 
-from .curve import Affine, BinaryCurve
+from ..group import Affine
+from .curve import BinaryCurve
 
 Element = tuple[int, int]
 

@@ -1,13 +1,12 @@
 """Prime-curve mathematics for the table generators."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
 
-Affine = tuple[int, int]
+from ..group import Affine, Group
 
 
 @dataclass(frozen=True)
-class PrimeCurve:
+class PrimeCurve(Group[Affine]):
     """y^2 = x^3 + ax + b modulo p, with a generator of odd order."""
 
     p: int
@@ -20,21 +19,12 @@ class PrimeCurve:
         x, y = point
         return (x**3 + self.a * x + self.b - y * y) % self.p == 0
 
-    def multiple(self, k: int) -> Affine:
-        """kG, for 0 < k < order."""
-        return reduce(self.add, (point for i, point in enumerate(self._doubles) if k >> i & 1))
-
     def add(self, first: Affine, second: Affine) -> Affine:
-        """The sum, unless that is the point at infinity."""
         (x1, y1), (x2, y2) = first, second
         rise, run = (3 * x1 * x1 + self.a, 2 * y1) if first == second else (y2 - y1, x2 - x1)
         slope = rise * pow(run, -1, self.p)
         x3 = (slope * slope - x1 - x2) % self.p
         return x3, (slope * (x1 - x3) - y1) % self.p
 
-    @cached_property
-    def _doubles(self) -> list[Affine]:
-        points = [self.generator]
-        for _ in range(self.order.bit_length()):
-            points.append(self.add(points[-1], points[-1]))
-        return points
+    def negate(self, point: Affine) -> Affine:
+        return point[0], -point[1] % self.p

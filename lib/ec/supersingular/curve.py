@@ -1,6 +1,7 @@
 """Supersingular-curve mathematics for the table generators."""
 
-from ..binary.curve import Affine, BinaryCurve
+from ..binary.curve import BinaryCurve
+from ..group import Affine
 
 
 class SupersingularCurve(BinaryCurve):

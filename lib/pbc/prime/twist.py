@@ -1,7 +1,8 @@
 """F(p^2) and the twist over it, for the generators of constants."""
 
 from dataclasses import dataclass, replace
-from functools import reduce
+
+from ...ec.group import Group
 
 
 @dataclass(frozen=True)
@@ -40,23 +41,22 @@ class Fp2:
 Affine = tuple[Fp2, Fp2]
 
 
-class Twist:
+@dataclass(frozen=True)
+class Twist(Group[Affine]):
     """y^2 = x^3 + ax + b, with a generator of odd order."""
 
-    def __init__(self, a: Fp2, b: Fp2, generator: Affine, order: int) -> None:
-        self.a = a
-        x, y = generator
-        if y * y != x * x * x + a * x + b:
-            raise ValueError("the generator of G2 is not on the twist")
-        self._doubles = [generator]
-        for _ in range(order.bit_length()):
-            self._doubles.append(self.add(self._doubles[-1], self._doubles[-1]))
-        if self.multiple(order - 1) != (x, y.new(0) - y):
-            raise ValueError("n is not the order of the generator of G2")
+    a: Fp2
+    b: Fp2
+    generator: Affine
+    order: int
 
-    def multiple(self, k: int) -> Affine:
-        """For 0 < k < order."""
-        return reduce(self.add, (point for i, point in enumerate(self._doubles) if k >> i & 1))
+    def contains(self, point: Affine) -> bool:
+        x, y = point
+        return y * y == x * x * x + self.a * x + self.b
+
+    def negate(self, point: Affine) -> Affine:
+        x, y = point
+        return x, y.new(0) - y
 
     def add(self, first: Affine, second: Affine) -> Affine:
         (x1, y1), (x2, y2) = first, second
