@@ -227,7 +227,7 @@ def test_the_pairing_takes_one_path():
     [
         ("bn158", "optimal-ate", "weil", "must be one of"),
         ("bn158", "0x4000000031", "0x4000000033", "not the BN curve"),
-        ("bn158", "xi = 3", "xi = 2", "not on the twist"),
+        ("bn158", "xi = 3", "xi = 2", "G2: the generator is not on the curve"),
         ("bn158", "optimal-ate", "tate", "embedding degree 4"),
     ],
 )
