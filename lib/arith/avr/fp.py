@@ -8,8 +8,8 @@ from ..folding import folding
 from ..modular import PrimeField
 from .emit import ARGUMENTS, Avr, Y
 from .prime import karatsuba, linear, reduction, schoolbook
-from .prime.kernel import REACH, Kernel, framed_function, plain_function, shared_function
-from .prime.program import Program, argument
+from .prime.kernel import REACH, Kernel, framed_function, function_file, plain_function, shared_function
+from .prime.program import program_of
 
 _KARATSUBA = "Branch-free subtractive Karatsuba (Hutter and Schwabe 2015)."
 _MONTGOMERY = "Montgomery reduction (1985), which skips the zero bytes of the modulus."
@@ -27,42 +27,29 @@ def kernels(field: PrimeField, target: Target) -> dict[str, str]:
     return _products(field) | _variants(field) | _linear(field)
 
 
-def _program(body: Callable[..., None], *sizes: int) -> Program:
-    """The program of a body whose inputs have these sizes."""
-    program = Program()
-    body(program, *(argument(index, size) for index, size in enumerate(sizes, start=1)))
-    return program
-
-
-def _file(stem: str, method: str, write: Callable[[Avr, str], None]) -> dict[str, str]:
-    avr = Avr(method)
-    write(avr, f"mote_{stem}")
-    return {f"{stem}.S": avr.text()}
-
-
 def _products(field: PrimeField) -> dict[str, str]:
     n = field.words
     if plan := folding(field.p, 8):
         candidates = [partial(reduction.fold, plan=plan, width=width) for width in (4, 8, 12)]
     else:
         candidates = [partial(reduction.montgomery, p=field.p)]
-    reduce = min((Kernel(_program(body, 2 * n)) for body in candidates), key=Kernel.cycles)
-    files = _file(
+    reduce = min((Kernel(program_of(body, 2 * n)) for body in candidates), key=Kernel.cycles)
+    files = function_file(
         "fp_reduce",
         _FOLDING if plan else _MONTGOMERY,
         partial(shared_function, contract="c = a/S mod p, in [0, p), for a < p * R.", kernel=reduce),
     )
     for stem, result, program in (
-        ("fp_mul", "a * b", _program(karatsuba.multiply, n, n)),
-        ("fp_sqr", "a * a", _program(karatsuba.square, n)),
+        ("fp_mul", "a * b", program_of(karatsuba.multiply, n, n)),
+        ("fp_sqr", "a * a", program_of(karatsuba.square, n)),
     ):
         kernel = Kernel(program)
         unreduced = partial(shared_function, contract=f"c = {result}, for any words.", kernel=kernel)
         fused = partial(
             _fused, contract=f"c = {result}/S mod p.", scratch=max(kernel.frame, reduce.frame), n=n
         )
-        files |= _file(f"{stem}_unreduced", _KARATSUBA, unreduced)
-        files |= _file(stem, "A product and its reduction, which save the registers once.", fused)
+        files |= function_file(f"{stem}_unreduced", _KARATSUBA, unreduced)
+        files |= function_file(stem, "A product and its reduction, which save the registers once.", fused)
     return files
 
 
@@ -93,12 +80,12 @@ def _variants(field: PrimeField) -> dict[str, str]:
     files: dict[str, str] = {}
     for name, (method, body, width) in products.items():
         result, sizes = ("a * b", (n, n)) if name.startswith("mul") else ("a * a", (n,))
-        program = _program(partial(body, width=width), *sizes)
+        program = program_of(partial(body, width=width), *sizes)
         write = partial(plain_function, contract=f"c = {result}, for any words.", program=program)
-        files |= _file(f"fp_{name}", method, write)
-    sparse = _program(partial(reduction.montgomery, p=field.p), 2 * n)
+        files |= function_file(f"fp_{name}", method, write)
+    sparse = program_of(partial(reduction.montgomery, p=field.p), 2 * n)
     write = partial(plain_function, contract="c = a/R mod p, for a < p * R.", program=sparse)
-    return files | _file("fp_reduce_montgomery_sparse", _MONTGOMERY, write)
+    return files | function_file("fp_reduce_montgomery_sparse", _MONTGOMERY, write)
 
 
 def _linear(field: PrimeField) -> dict[str, str]:

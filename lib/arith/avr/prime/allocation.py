@@ -20,6 +20,7 @@ class Instruction:
     register: Reg
     other: Reg | int | None = None
     place: Place | None = None
+    without_pointer: bool = False  # Z may be holding bytes
 
 
 _COMMUTATIVE = {"add", "adc", "and", "eor"}
@@ -47,7 +48,7 @@ class _Allocator:
     def __init__(self, steps: Sequence[Step], pool: list[int], pointer: list[int]) -> None:
         self.code: list[Instruction] = []
         self.steps, self.pool, self.pointer = steps, pool, pointer
-        self.now = 0
+        self.now = self.lent_at = 0
         self.multiplications = [time for time, step in enumerate(steps) if step.mnemonic == "mul"]
         self.multiplications.append(len(steps))
         self.held: dict[int, Byte] = {}
@@ -79,7 +80,7 @@ class _Allocator:
                 self.emit_on_operands(step)
             elif step.mnemonic == "lend":
                 self.store_early()
-                self.pool = self.pool + self.pointer
+                self.pool, self.lent_at = self.pool + self.pointer, len(self.code)
             elif step.mnemonic == "reclaim":
                 self.reclaim()
             elif step.results:
@@ -94,6 +95,8 @@ class _Allocator:
         for register in self.pointer:
             if register in self.held:
                 self.move(self.held[register], self.vacancy(self.pool, ()))
+        for instruction in self.code[self.lent_at :]:
+            instruction.without_pointer = bool(self.pointer)
 
     def emit_on_operands(self, step: Step) -> None:
         x, y = (R[self.register[byte]] for byte in step.operands)

@@ -7,12 +7,30 @@ L + x(L + H + M) + x²H. With T = H + L1, where L1 is the high half of L, that i
 """
 
 from contextlib import nullcontext
+from dataclasses import dataclass
 
 from .program import Byte, Number, Program, padded
 from .schoolbook import operand_scanning, square_by_rows
 
 # Tuned by trial: the longest operands that stay whole, that take an addend, and that need not park.
 _MULTIPLY_BY_ROWS, _SQUARE_BY_ROWS, _WITH_ADDEND, _IN_FRAME = 8, 12, 14, 24
+
+
+@dataclass
+class Quarters:
+    """A product before its last carry chain, which adds T1 and one carry to the third quarter."""
+
+    low: list[Byte]  # the first two, which are final
+    third: list[Byte]
+    overflow: list[Byte]  # of the third: two bytes, signed
+    t1: list[Byte]
+    carry: Byte  # a mask
+
+    def whole(self, program: Program) -> list[Byte]:
+        top, sign = self.overflow
+        extended = [*self.t1, top, *[sign] * (len(self.t1) - 1)]
+        program.set_carry(self.carry)
+        return self.low + program.add(self.third + self.t1, extended, carry=True)
 
 
 def multiply(program: Program, a: Number, b: Number) -> None:
@@ -29,8 +47,21 @@ def _product(
     """a·b + addend, all of one length."""
     if len(a) <= _MULTIPLY_BY_ROWS:
         return operand_scanning(program, a, b, addend)
+    park = outermost and len(a) > _IN_FRAME
+    return product_quarters(program, a, b, addend, outermost, park).whole(program)[: 2 * len(a)]
+
+
+def _square(program: Program, a: Number, outermost: bool = False) -> list[Byte]:
+    if len(a) <= _SQUARE_BY_ROWS:
+        return square_by_rows(program, a)
+    return square_quarters(program, a, outermost).whole(program)[: 2 * len(a)]
+
+
+def product_quarters(
+    program: Program, a: Number, b: Number, addend: Number = (), outermost: bool = True, park: bool = False
+) -> Quarters:
+    """With `park`, L and T wait in the output, which must then be apart from the inputs."""
     k = (len(a) + 1) // 2
-    park = outermost and len(a) > _IN_FRAME  # L and T then wait in the output
     # The low half of an addend rides on L, and so also lands in the middle, where the high half belongs.
     excess = [*program.sub(addend[k:], addend[:k]), *[program.mask()] * (k + 2)] if addend else []
     low = _product(program, a[:k], b[:k], addend[:k])
@@ -58,13 +89,11 @@ def _product(
     carry = program.mask()
     second = program.add(second, t[:k])
     third = add_signed(m[k:], t[:k])
-    middle = second + third + program.add([negative, negative], [], carry=True)
-    return [*low[:k], *_finish(program, program.add(middle, excess), t[k:], carry)][: 2 * len(a)]
+    middle = program.add(second + third + program.add([negative, negative], [], carry=True), excess)
+    return Quarters(low[:k] + middle[:k], middle[k:-2], middle[-2:], t[k:], carry)
 
 
-def _square(program: Program, a: Number, outermost: bool = False) -> list[Byte]:
-    if len(a) <= _SQUARE_BY_ROWS:
-        return square_by_rows(program, a)
+def square_quarters(program: Program, a: Number, outermost: bool = True) -> Quarters:
     k = (len(a) + 1) // 2
     low = _square(program, a[:k])
     t = program.add(_square(program, a[k:]), padded(low[k:], 2 * k))
@@ -78,8 +107,7 @@ def _square(program: Program, a: Number, outermost: bool = False) -> list[Byte]:
     carry = program.mask()
     program.set_carry(borrow)
     third = [program.op("sbc", x, y) for x, y in zip(t[:k], m[k:], strict=True)]
-    middle = second + third + [program.mask()] * 2
-    return [*low[:k], *_finish(program, middle, t[k:], carry)][: 2 * len(a)]
+    return Quarters(low[:k] + second, third, [program.mask()] * 2, t[k:], carry)
 
 
 def _distance(program: Program, a: Number, b: Number) -> tuple[list[Byte], Byte]:
@@ -88,11 +116,3 @@ def _distance(program: Program, a: Number, b: Number) -> tuple[list[Byte], Byte]
     negative = program.mask()
     complement = [program.op("eor", byte, negative) for byte in difference]
     return program.sub(complement, [negative] * len(difference)), negative
-
-
-def _finish(program: Program, middle: Number, t1: Number, carry: Byte) -> list[Byte]:
-    """The upper three quarters. `middle` is two of them and two signed bytes, but lacks T1 and one carry."""
-    k = len(t1)
-    *body, top, sign = middle
-    program.set_carry(carry)
-    return [*body[:k], *program.add([*body[k:], *t1], [*t1, top, *[sign] * (k - 1)], carry=True)]

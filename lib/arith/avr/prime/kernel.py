@@ -1,16 +1,23 @@
 """From a program to a function: where its pointers and spilled bytes live."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
 from ..emit import ARGUMENTS, ZERO, Avr, R, X, Y, Z
-from .allocation import Instruction, allocate
+from .allocation import Instruction, Place, allocate
 from .program import Address, Byte, Program
 
 REACH = 64  # of a displacement
 _FRAME = -1  # in an address, where an argument's index would be
 _NEAR = (_FRAME, 0)
+
+
+def function_file(stem: str, method: str, write: Callable[[Avr, str], None]) -> dict[str, str]:
+    """The file that defines mote_<stem>."""
+    avr = Avr(method)
+    write(avr, f"mote_{stem}")
+    return {f"{stem}.S": avr.text()}
 
 
 @contextmanager
@@ -37,7 +44,7 @@ class Kernel:
     def __init__(self, program: Program) -> None:
         steps = program.steps()
         self._lay_out(allocate(steps, R[2:28], (Z, Z.high)))
-        if self.frame >= REACH:  # Z must then reach the far end of the frame at any time
+        if any(i.without_pointer and self._slots.get(i.place, 0) >= REACH for i in self._code):
             self._lay_out(allocate(steps, R[2:28]))
 
     def _lay_out(self, code: list[Instruction]) -> None:
@@ -130,16 +137,18 @@ def _emit_plain(avr: Avr, instruction: Instruction) -> None:
     avr.emit(instruction.mnemonic, instruction.register, *others)
 
 
-def _assign_slots(code: list[Instruction], first: int) -> dict[Byte, int]:
-    """Frame offsets for the spilled bytes. The short-lived choose first, and so lie within Y's reach."""
+def _assign_slots(code: list[Instruction], first: int) -> dict[Place | None, int]:
+    """Frame offsets for the spilled bytes. Those that must lie within Y's reach choose first, and then the
+    short-lived."""
+    near = {instruction.place for instruction in code if instruction.without_pointer}
     times: dict[Byte, list[int]] = {}
     for time, instruction in enumerate(code):
         if isinstance(instruction.place, Byte):
             times.setdefault(instruction.place, []).append(time)
     lives = {byte: (2 << seen[-1]) - (1 << seen[0]) for byte, seen in times.items()}  # as sets of bits
     busy: dict[int, int] = {}
-    slots = {}
-    for byte in sorted(lives, key=lambda byte: lives[byte].bit_count()):
+    slots: dict[Place | None, int] = {}
+    for byte in sorted(lives, key=lambda byte: (byte not in near, lives[byte].bit_count())):
         slots[byte] = slot = next(slot for slot in count(first) if not busy.get(slot, 0) & lives[byte])
         busy[slot] = busy.get(slot, 0) | lives[byte]
     return slots

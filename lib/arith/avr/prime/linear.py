@@ -3,7 +3,7 @@
 A first pass leaves a result in [−p, p), and a second adds p under a mask. X, Z and Y address a, b and c.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ..emit import ARGUMENTS, ZERO, Avr, R, Reg, X, Y, Z
@@ -77,6 +77,51 @@ def subtract(avr: Avr, p: bytes, combine: Combine, low: int = 0) -> None:
         _lift(avr, p)
 
 
+def loose(avr: Avr, n: int, half_wrap: int, subtracting: bool) -> None:
+    """a ± b in one pass, for any n bytes, where the top bit is worth `half_wrap`.
+
+    The top bytes go first. All but seven bits of their sum wrap round to the bottom, which leaves room for
+    two carries; a difference sets the eighth bit, to have room for two borrows. The chains of a ± b and of
+    the wrapped part take turns, with the idle carry in r1.
+    """
+    top, wrapped, *spare = _BLOCK
+    combine, combine_next = (avr.sub, avr.sbc) if subtracting else (avr.add, avr.adc)
+    with _pointers(avr, (X, Y, Z)):
+        avr.ld(top, Y, n - 1)
+        avr.ld(_SCRATCH, Z, n - 1)
+        combine(top, _SCRATCH)
+        avr.sbc(wrapped, wrapped)
+        avr.lsl(top)
+        avr.rol(wrapped)
+        avr.lsr(top)
+        if subtracting:
+            avr.ori(top, 0x80)
+            avr.dec(wrapped)
+            avr.neg(wrapped)
+        else:
+            avr.andi(wrapped, 3)
+        avr.ldi(spare[0], half_wrap)
+        avr.mul(wrapped, spare[0])
+        avr.mov(wrapped, R[0])
+        for block in _blocks(n, spare):
+            for i, register in block:
+                if i < n - 1:
+                    avr.ld(register, Y, i)
+                    avr.ld(_SCRATCH, Z, i)
+                    (combine_next if i else combine)(register, _SCRATCH)
+                else:
+                    combine_next(top, wrapped)
+            avr.ror(ZERO)
+            for i, register in block:
+                byte = register if i < n - 1 else top
+                (combine_next if i else combine)(byte, wrapped)
+                avr.st(byte, X, step="+")
+                if i == 0:
+                    avr.clr(wrapped)
+            avr.rol(ZERO)
+        avr.clr(ZERO)
+
+
 def halve(avr: Avr, p: bytes) -> None:
     """(a + p)/2 if a is odd, else a/2."""
     avr.movw(X, ARGUMENTS[1])
@@ -126,9 +171,9 @@ def copy_if(avr: Avr, p: bytes) -> None:
 
 
 @contextmanager
-def _pointers(avr: Avr) -> Iterator[None]:
+def _pointers(avr: Avr, pointers: Sequence[Reg] = (Y, X, Z)) -> Iterator[None]:
     with avr.saving((Y, Y.high)):
-        for pointer, argument in zip((Y, X, Z), ARGUMENTS, strict=False):
+        for pointer, argument in zip(pointers, ARGUMENTS, strict=False):
             avr.movw(pointer, argument)
         yield
     avr.ret()
@@ -140,10 +185,10 @@ def _stream(avr: Avr, combine: Combine, count: int) -> None:
         avr.st(_BLOCK[0], Y, step="+")
 
 
-def _blocks(n: int) -> list[list[tuple[int, Reg]]]:
+def _blocks(n: int, registers: Sequence[Reg] = _BLOCK) -> list[list[tuple[int, Reg]]]:
     """Each byte's position and register. The last block is full, and stays in registers between passes."""
-    ends = range(n, 0, -len(_BLOCK))[::-1]
-    return [list(zip(range(max(0, end - len(_BLOCK)), end), _BLOCK, strict=False)) for end in ends]
+    ends = range(n, 0, -len(registers))[::-1]
+    return [list(zip(range(max(0, end - len(registers)), end), registers, strict=False)) for end in ends]
 
 
 def _lift(avr: Avr, p: bytes) -> None:

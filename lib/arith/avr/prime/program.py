@@ -4,7 +4,7 @@ A number is a list of bytes, least significant first. Each operation gives a new
 flag, as on the chip: `mul` destroys it, while logic and everything that the allocator inserts keep it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -162,3 +162,10 @@ class Program:
                 needed.update(step.operands)
                 carry_needed = step.mnemonic in _READS_CARRY if sets_carry else carry_needed
         return kept[::-1]
+
+
+def program_of(body: Callable[..., None], *sizes: int) -> Program:
+    """The program of a body whose inputs have these sizes."""
+    program = Program()
+    body(program, *(argument(index, size) for index, size in enumerate(sizes, start=1)))
+    return program
