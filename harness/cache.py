@@ -2,20 +2,30 @@
 
 An entry is a folder that is made aside and renamed into place. So processes can share the store, and a
 kill or a full disk leaves no half-made entry. Deleting the store is always safe between runs.
+An entry's time of modification is that of its last use.
 """
 
+import contextlib
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable
+import time
+import uuid
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .errors import MotebenchError
 
 SOURCE_SUFFIXES = {".py", ".c", ".h", ".S", ".s", ".inc", ".toml", ".ld", ".java"}
 
+KEPT_DAYS = 30  # after its last use
+DAY = 86400
+
+# The store may share its folder, so only such names, in the folders with this mark, are ever deleted.
+_MARK, _ENTRY = ".motebench", re.compile(r"[0-9a-f]{32}|partial-\w+")
 _locks: dict[Path, threading.Lock] = {}
 
 
@@ -50,8 +60,12 @@ def entry(kind: str, key: str, make: Callable[[Path], None]) -> Path:
     final = folder() / kind / key[:32]
     with _locks.setdefault(final, threading.Lock()):
         try:
-            if not final.is_dir():
+            if final.is_dir():
+                with contextlib.suppress(OSError):  # a read-only store still serves
+                    os.utime(final)
+            else:
                 _create(final, make)
+                _prune_daily()
         except OSError as error:
             raise MotebenchError(
                 f"cannot write to the cache {folder()}: {error.strerror}; MOTEBENCH_CACHE names another"
@@ -61,6 +75,7 @@ def entry(kind: str, key: str, make: Callable[[Path], None]) -> Path:
 
 def _create(final: Path, make: Callable[[Path], None]) -> None:
     final.parent.mkdir(parents=True, exist_ok=True)
+    final.with_name(_MARK).touch()
     scratch = Path(tempfile.mkdtemp(dir=final.parent, prefix="partial-"))
     try:
         make(scratch)
@@ -72,3 +87,43 @@ def _create(final: Path, make: Callable[[Path], None]) -> None:
                 raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def entries() -> Iterator[Path]:
+    """With those that are being made, or that a kill left unfinished."""
+    paths = (path for mark in folder().glob(f"*/{_MARK}") for path in mark.parent.iterdir())
+    return (path for path in paths if _ENTRY.fullmatch(path.name))
+
+
+def size() -> int:
+    """In bytes on the disk."""
+    blocks = {}
+    for path in entries():
+        with contextlib.suppress(OSError):  # another process may rename or delete it
+            for status in map(Path.lstat, (path, *path.rglob("*"))):
+                blocks[status.st_ino] = status.st_blocks
+    return 512 * sum(blocks.values())
+
+
+def summary() -> str:
+    return f"{folder()}, {size() / 2**20:,.0f} MiB"
+
+
+def prune(days: float) -> int:
+    """Delete the entries that were not used in that many days, and say how many there were."""
+    oldest, deleted = time.time() - days * DAY, 0
+    for path in list(entries()):
+        with contextlib.suppress(FileNotFoundError):  # another process was first
+            if path.stat().st_mtime <= oldest:
+                # It goes as it came, by rename, so that no run finds half of it.
+                shutil.rmtree(path.rename(path.with_name(f"partial-{uuid.uuid4().hex}")))
+                deleted += 1
+    return deleted
+
+
+def _prune_daily() -> None:
+    stamp = folder() / "last-pruned"
+    with contextlib.suppress(OSError):  # no reason to fail a run
+        if not stamp.exists() or stamp.stat().st_mtime < time.time() - DAY:
+            stamp.touch()
+            prune(KEPT_DAYS)

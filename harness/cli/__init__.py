@@ -17,7 +17,7 @@ from .. import __version__
 from ..errors import Finding, MotebenchError
 
 COMMANDS = (
-    *("doctor", "ports", "list", "run", "call", "time", "profile", "ct", "new"),
+    *("doctor", "cache", "ports", "list", "run", "call", "time", "profile", "ct", "new"),
     *("paper", "report", "energy", "export"),
     *("compare", "check", "history", "merge"),
 )

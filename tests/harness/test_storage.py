@@ -5,9 +5,10 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
-from support import ROOT, json_lines, record, write_records
+from support import ROOT, assert_refused, cli, json_lines, record, write_records
 
 from motebench import MotebenchError, cache, files, merge, process, records
 from motebench.energy import layout
@@ -100,6 +101,35 @@ def test_a_full_disk_or_a_kill_leaves_no_cache_entry(tmp_path, monkeypatch):
     )
     made = cache.entry("kind", "key", lambda folder: (folder / "whole").touch())
     assert [path.name for path in made.iterdir()] == ["whole"]
+
+
+def stored(key, days_ago=0):
+    made = cache.entry("kind", cache.digest(key), lambda f: (f / "data").write_bytes(os.urandom(files.MIB)))
+    return aged(made, days_ago)
+
+
+def aged(path, days):
+    os.utime(path, (time.time() - days * cache.DAY,) * 2)
+    return path
+
+
+def test_the_cache_drops_what_is_not_used_and_nothing_of_anyone_else(tmp_path, monkeypatch):
+    monkeypatch.setenv("MOTEBENCH_CACHE", str(tmp_path))
+    stale, recent, used = stored("stale", 31), stored("recent", 29), stored("used", 31)
+    foreign = [tmp_path / "theirs" / stale.name, tmp_path / "kind/notes"]
+    for path in foreign:
+        path.mkdir(parents=True)
+        aged(path, 99)
+    assert cache.entry("kind", cache.digest("used"), full_disk) == used
+    assert stale.exists()  # it is pruned once a day
+    aged(tmp_path / "last-pruned", 1.1)
+    stored("new")
+    assert not stale.exists() and all(path.exists() for path in (recent, used, *foreign))
+
+    assert cli("cache").stdout == f"{tmp_path}, 3 MiB\n"
+    assert cli("cache", "--prune=7").stdout == f"Deleted 1 entry.\n{tmp_path}, 2 MiB\n"
+    assert_refused(cli("cache", "--prune=nan"), "0 days or more")
+    assert (cache.prune(0), cache.size()) == (2, 0) and all(path.exists() for path in foreign)
 
 
 def test_two_runs_at_once_share_one_cold_cache(tmp_path):
