@@ -86,9 +86,14 @@ class Record(BaseModel):
 
     @model_validator(mode="after")
     def _has_a_count(self) -> "Record":
-        if self.status == "ok" and not (self.cycles or self.instructions):
+        if self.status == "ok" and not self.counts:
             raise ValueError("the status is ok, but there are neither cycles nor instructions")
         return self
+
+    @property
+    def counts(self) -> Counts | None:
+        """The cycles, or else the instructions."""
+        return self.cycles or self.instructions
 
     @property
     def ram(self) -> int | None:

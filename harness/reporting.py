@@ -1,5 +1,6 @@
 """Reports on results files."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from .jobs import BoardLike
 from .records import Record
 from .report import formats, length_plots, lengths, plots
 from .report.overview import ENERGY_NOTE, LABELS, WEAK, WEAK_NOTE, conditions, overview
+from .report.table import Table
 from .running import several
 
 Results = Path | str | Record
@@ -74,16 +76,36 @@ def render_report(
 ) -> str:
     """The records as md, csv, latex or html, with ratios to `baseline`: a benchmark or an implementation.
 
-    With a radio or a battery, the table of computation and communication comes first.
+    With a radio or a battery, the table of computation and communication comes first. CSV holds only the
+    first table.
     """
     found, kind = load(results), formats.named(format)
+    return kind.render(report_tables(found, baseline, radio, battery_mah, battery_v))
+
+
+def report_tables(
+    found: Sequence[Record],
+    baseline: str | None,
+    radio: str | None,
+    battery_mah: float | None,
+    battery_v: float | None,
+) -> list[Table]:
     tables = [overview(found, baseline=baseline), *lengths.tables(found)]
     if radio is not None or battery_mah is not None or battery_v is not None:
         pricing.check_positive("the battery's charge", battery_mah)
         pricing.check_positive("the battery's voltage", battery_v)
         battery = (battery_mah or radios.BATTERY_MAH, battery_v or radios.BATTERY_V)
         tables.insert(0, radios.table(found, radios.load(radio or "cc2420"), *battery))
-    return kind.render(tables)
+    return tables
+
+
+def report_files(tables: Sequence[Table], kind: formats.Format, path: Path) -> dict[Path, str]:
+    """The text of each file. Where a file holds one table, the others go beside it, named by title."""
+    texts = {path: kind.render(tables)}
+    for table in tables[1:] if kind.one_table and not files.is_stream(path) else ():
+        title = "-".join(re.findall(r"\w+", table.title.lower()))
+        texts[path.with_stem(f"{path.stem}-{title}")] = kind.render([table])
+    return texts
 
 
 def plot_results(results: Results | Iterable[Results], folder: Path | str) -> list[Path]:

@@ -20,7 +20,11 @@ def command(
     lib: options.Lib = None,
     as_json: options.Json = False,
 ) -> None:
-    """Run one benchmark once, on your own inputs."""
+    """Run one benchmark once, on your own inputs.
+
+    Numbers are big-endian, points are SEC 1, and an empty input is `ad=`. A built-in cipher's ciphertext ends
+    in a tag of 16 bytes; only the C API takes shorter tags.
+    """
     from ..calling import call
 
     values = named_bytes(inputs or [])

@@ -41,18 +41,23 @@ def command(
 
     by_suffix = {kind.suffix: name for name, kind in formats.FORMATS.items()}
     format = format or by_suffix.get(output.suffix.lower() if output else "", "md")
-    suffix = formats.named(format).suffix
+    kind = formats.named(format)
     if output and output.is_dir():
-        output /= f"report{suffix}"
+        output /= f"report{kind.suffix}"
     records = reporting.reprice(results, clock=clock, voltage=voltage, board_files=board)
-    if output and output.exists() and any(map(output.samefile, results)):
-        raise MotebenchError(f"{output} is one of the results files; the report would replace it")
-    text = reporting.render_report(
-        records, format, baseline=baseline, radio=radio, battery_mah=battery, battery_v=battery_voltage
-    )
-    if output:
-        files.write_whole(output, text)
-    else:
-        sys.stdout.write(text)
+    tables = reporting.report_tables(records, baseline, radio, battery, battery_voltage)
+    texts = reporting.report_files(tables, kind, output) if output else {}
+    for path in texts:
+        if path.exists() and any(map(path.samefile, results)):
+            raise MotebenchError(f"{path} is one of the results files; the report would replace it")
+    for path, text in texts.items():
+        files.write_whole(path, text)
+    if not output:
+        sys.stdout.write(kind.render(tables))
+    if len(texts) > 1:
+        say(f"Each table has a file: {', '.join(map(str, texts))}")
+    elif kind.one_table and len(tables) > 1:
+        others = "; ".join(table.title for table in tables[1:])
+        say(f"A CSV stream holds one table. With -o FILE, these get a file each: {others}")
     if plots:
         say(f"{len(reporting.plot_results(records, plots))} plot files are in {plots}")

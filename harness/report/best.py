@@ -18,7 +18,7 @@ def marks(records: Sequence[Record]) -> list[str]:
             continue
         good = [record for record in sweep if record.status == "ok"]
         costs: dict[str, dict[int, float]] = {
-            "speed": {id(r): counts.mean for r in good if (counts := r.cycles or r.instructions)},
+            "speed": {id(r): r.counts.mean for r in good if r.counts},
             "size": {id(r): r.rom for r in good if r.rom is not None},
         }
         for title, cost in costs.items():

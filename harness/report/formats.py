@@ -63,11 +63,12 @@ def _csv(tables: Sequence[Table]) -> str:
 class Format:
     suffix: str
     render: Callable[[Sequence[Table]], str]
+    one_table: bool = False
 
 
 FORMATS = {
     "md": Format(".md", markdown),
-    "csv": Format(".csv", _csv),
+    "csv": Format(".csv", _csv, one_table=True),
     "latex": Format(".tex", latex.render),
     "html": Format(".html", page.render),
 }

@@ -1,4 +1,4 @@
-"""Plots for benchmarks that take a message: cycles per byte against length, and against ROM and RAM."""
+"""Plots for benchmarks that take a message: cost per byte against length, and against ROM and RAM."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..records import Record
 from . import plots
-from .lengths import caveats, scheme_of, sweeps
+from .lengths import caveats, scheme_of, sweeps, unit_of
 from .overview import LABELS, WEAK, conditions
 
 if TYPE_CHECKING:
@@ -53,12 +53,13 @@ def pareto_front(points: Iterable[Point]) -> list[Point]:
 
 def save_all(records: Sequence[Record], folder: Path) -> list[Path]:
     """For each board and operation, whichever of the two plots its records allow."""
-    groups: dict[tuple[str, str], list[Record]] = {}
+    groups: dict[tuple[str, str, str], list[Record]] = {}
     for record in records:
-        if record.status == "ok" and record.cycles and record.cycles.mean and record.size:
-            groups.setdefault((record.board, "/".join(record.benchmark.split("/")[2:])), []).append(record)
+        if record.status == "ok" and record.counts and record.counts.mean and record.size:
+            operation = "/".join(record.benchmark.split("/")[2:])
+            groups.setdefault((record.board, operation, unit_of(record)), []).append(record)
     written, stems = [], Counter[str]()
-    for (board, operation), group in groups.items():
+    for (board, operation, _), group in groups.items():
         stem = re.sub(r"[^a-z0-9]+", "-", f"{board}-{operation}".lower())[:80]
         stems[stem] += 1
         stem += f"-{stems[stem]}" * (stems[stem] > 1)
@@ -69,8 +70,8 @@ def save_all(records: Sequence[Record], folder: Path) -> list[Path]:
 
 
 def _per_byte(record: Record) -> float:
-    assert record.cycles and record.size
-    return record.cycles.mean / record.size
+    assert record.counts and record.size
+    return record.counts.mean / record.size
 
 
 def _series(records: Sequence[Record], points: Iterable[Iterable[Point]]) -> tuple[_Series, ...]:
@@ -99,7 +100,8 @@ def _by_length(records: Sequence[Record], title: str, stem: Path) -> list[Path]:
         return []
     longest = [sweep.longest for sweep in found]
     series = _series(longest, ([(n, _per_byte(r)) for n, r in sweep.records.items()] for sweep in found))
-    data = (f"Cycles per byte: {title}", _caption(longest), series)
+    unit = unit_of(records[0])
+    data = (f"{unit.capitalize()} per byte: {title}", _caption(longest), unit, series)
     return plots.save(partial(_draw_lengths, *data), ("lengths", data), stem)
 
 
@@ -114,11 +116,11 @@ def _by_memory(records: Sequence[Record], title: str, stem: Path) -> list[Path]:
     series = _series(chosen, ([(read(r) or 0, _per_byte(r)) for read in _MEMORIES.values()] for r in chosen))
     title = f"Speed against memory: {title}, {size:,} bytes" + f" and {ad_size:,} of AD" * bool(ad_size)
     left_out = ["The front is that of the authenticated schemes."] * any(not s.competes for s in series)
-    data = (title, _caption(chosen, _FRONT_NOTE, *left_out), series)
+    data = (title, _caption(chosen, _FRONT_NOTE, *left_out), unit_of(chosen[0]), series)
     return plots.save(partial(_draw_memory, *data), ("memory", data), stem)
 
 
-def _draw_lengths(title: str, caption: str, series: Sequence[_Series], page: "Figure") -> None:
+def _draw_lengths(title: str, caption: str, unit: str, series: Sequence[_Series], page: "Figure") -> None:
     from matplotlib.ticker import NullLocator, StrMethodFormatter
 
     axes = page.subplots()
@@ -128,10 +130,10 @@ def _draw_lengths(title: str, caption: str, series: Sequence[_Series], page: "Fi
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_xlabel("message length in bytes, logarithmic")
-    _finish(page, [axes], title, caption)
+    _finish(page, [axes], title, caption, unit)
 
 
-def _draw_memory(title: str, caption: str, series: Sequence[_Series], page: "Figure") -> None:
+def _draw_memory(title: str, caption: str, unit: str, series: Sequence[_Series], page: "Figure") -> None:
     panels = page.subplots(len(_MEMORIES), 1, sharey=True)
     for index, (axes, name) in enumerate(zip(panels, _MEMORIES, strict=True)):
         for one in series:
@@ -141,10 +143,10 @@ def _draw_memory(title: str, caption: str, series: Sequence[_Series], page: "Fig
             axes.step(*zip(*front, strict=True), where="post", label="Pareto front", **ring)
         axes.set_xlim(0, 1.08 * max(one.points[index][0] for one in series))
         axes.set_xlabel(name)
-    _finish(page, list(panels), title, caption)
+    _finish(page, list(panels), title, caption, unit)
 
 
-def _finish(page: "Figure", panels: Sequence["Axes"], title: str, caption: str) -> None:
+def _finish(page: "Figure", panels: Sequence["Axes"], title: str, caption: str, unit: str) -> None:
     from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
     first = panels[0]
@@ -155,7 +157,7 @@ def _finish(page: "Figure", panels: Sequence["Axes"], title: str, caption: str) 
     first.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     first.yaxis.set_minor_formatter(NullFormatter())
     for axes in panels:
-        axes.set_ylabel("cycles per byte, logarithmic", fontsize=7.5)
+        axes.set_ylabel(f"{unit} per byte, logarithmic", fontsize=7.5)
         axes.xaxis.label.set_fontsize(7.5)
         axes.tick_params(labelsize=7)
         axes.grid(color="#e8e8e8", linewidth=0.6)

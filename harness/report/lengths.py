@@ -1,4 +1,7 @@
-"""What a sweep of message lengths shows: cycles per byte, the fixed cost, throughput and the packet mix."""
+"""What a sweep of message lengths shows: cycles per byte, the fixed cost, throughput and the packet mix.
+
+Where a board counts only instructions, they take the place of cycles, under their own name.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +9,7 @@ from statistics import linear_regression
 from typing import Literal
 
 from ..records import Record
-from .overview import LABELS, WEAK_NOTE
+from .overview import LABELS, WEAK_NOTE, without_usual_tools
 from .table import Table, figure
 
 # The Internet Performance Index, as in Gouvêa 2013, section 3.5: each length in bytes, with its weight.
@@ -27,7 +30,7 @@ _NOTES = [
     "Throughput is that of the longest message, fixed cost included, at the record's clock.",
 ]
 _MIX_NOTE = (
-    "IPI is the cycles per byte over a mix of packets: "
+    "IPI is the cost per byte over a mix of packets: "
     + ", ".join(f"{weight:.0%} of {size} bytes" for size, weight in PACKET_MIX.items())
     + ". It needs a record at each of those lengths."
 )
@@ -43,6 +46,10 @@ def scheme_of(record: Record) -> str:
     return record.benchmark.split("/")[0]
 
 
+def unit_of(record: Record) -> str:
+    return "cycles" if record.cycles else "instructions"
+
+
 def caveats(records: Iterable[Record]) -> list[str]:
     records = list(records)
     schemes = set(map(scheme_of, records))
@@ -52,7 +59,7 @@ def caveats(records: Iterable[Record]) -> list[str]:
 
 @dataclass(frozen=True)
 class Sweep:
-    """Records with cycles that differ in one length alone."""
+    """Records that differ in one length alone."""
 
     axis: Axis
     records: Mapping[int, Record]  # by that length, shortest first
@@ -62,13 +69,13 @@ class Sweep:
         return self.records[max(self.records)]
 
     @property
-    def cycles(self) -> dict[int, float]:
-        return {length: record.cycles.mean for length, record in self.records.items() if record.cycles}
+    def costs(self) -> dict[int, float]:
+        return {length: record.counts.mean for length, record in self.records.items() if record.counts}
 
     def line(self) -> tuple[float, float]:
-        """The cycles for each further byte, and for none. A partial block would skew both."""
-        whole = {length: cycles for length, cycles in self.cycles.items() if length % BLOCK == 0}
-        points = whole if len(whole) > 1 else self.cycles
+        """The cost of each further byte, and of none. A partial block would skew both."""
+        whole = {length: cost for length, cost in self.costs.items() if length % BLOCK == 0}
+        points = whole if len(whole) > 1 else self.costs
         return linear_regression(list(points), list(points.values()))
 
 
@@ -76,9 +83,9 @@ def sweeps(records: Iterable[Record], axis: Axis = "size") -> list[Sweep]:
     """Those with two lengths or more. Of two records at one length, the later counts."""
     groups: dict[object, dict[int, Record]] = {}
     for record in records:
-        if record.status == "ok" and record.cycles and (length := getattr(record, axis)) is not None:
+        if record.status == "ok" and (length := getattr(record, axis)) is not None:
             others = record.model_copy(update={axis: None}).identity
-            groups.setdefault((others, record.clock_hz), {})[length] = record
+            groups.setdefault((others, record.clock_hz, unit_of(record)), {})[length] = record
     return [Sweep(axis, dict(sorted(group.items()))) for group in groups.values() if len(group) > 1]
 
 
@@ -89,33 +96,33 @@ def tables(records: Sequence[Record]) -> list[Table]:
 
 
 def _figures(sweep: Sweep) -> dict[str, str]:
-    longest, cycles, (per_byte, fixed) = sweep.longest, sweep.cycles, sweep.line()
+    longest, costs, (per_byte, fixed) = sweep.longest, sweep.costs, sweep.line()
     of_messages = sweep.axis == "size"
-    has_mix = of_messages and PACKET_MIX.keys() <= cycles.keys()
-    bits = 8 * max(cycles)
+    has_mix = of_messages and PACKET_MIX.keys() <= costs.keys()
+    unit = unit_of(longest)
+    bits = 8 * max(costs)
     return {
         "AD bytes" if of_messages else "bytes": figure(
             longest.ad_size or None if of_messages else longest.size
         ),
-        "shortest (B)": figure(min(cycles)),
-        "longest (B)": figure(max(cycles)),
-        "cycles per byte": figure(per_byte),
-        "fixed cycles": figure(round(fixed)),
+        "shortest (B)": figure(min(costs)),
+        "longest (B)": figure(max(costs)),
+        f"{unit} per byte": figure(per_byte),
+        f"fixed {unit}": figure(round(fixed)),
         "throughput (kbit/s)": figure(
             bits / longest.time_s / 1000 if of_messages and longest.time_s else None
         ),
-        "IPI (cycles per byte)": figure(packet_mix(cycles) if has_mix else None),
+        f"IPI ({unit} per byte)": figure(packet_mix(costs) if has_mix else None),
     }
 
 
 def _table(title: str, found: Sequence[Sweep]) -> Table:
     longest = [sweep.longest for sweep in found]
     labels = {name: list(map(label, longest)) for name, label in LABELS.items() if name != "status"}
-    for name in ("runner", "compiler"):  # the overview has them, unless they tell two rows apart
-        if len(set(zip(labels["board"], labels[name], strict=True))) == len(set(labels["board"])):
-            del labels[name]
+    labels = without_usual_tools(labels)  # the overview has them
     rows = [_figures(sweep) for sweep in found]
-    columns = labels | {name: [row[name] for row in rows] for name in rows[0]}
+    names = dict.fromkeys(name for row in rows for name in row)
+    columns = labels | {name: [row.get(name, "") for row in rows] for name in names}
     columns = {name: cells for name, cells in columns.items() if any(cells)}
     notes = [*_NOTES, _MIX_NOTE] if found[0].axis == "size" else _NOTES[:1]
     return Table(

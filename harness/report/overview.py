@@ -68,9 +68,8 @@ def overview(records: Sequence[Record], *, brief: bool = False, baseline: str | 
     columns = labels | {name: list(map(cell, records)) for name, cell in FIGURES.items()}
     if baseline is not None:
         columns |= ratios.columns(records, baseline)
-    for name in ("runner", "compiler") if brief else ():
-        if len(set(zip(columns["board"], columns[name], strict=True))) == len(set(columns["board"])):
-            del columns[name]
+    if brief:
+        columns = without_usual_tools(columns)
     columns = {name: cells for name, cells in columns.items() if any(cells) or not records}
     notes = [WEAK_NOTE] * ("use" in columns) + [ENERGY_NOTE] * ("energy (mJ)" in columns)
     notes += [best.NOTE] * ("best" in columns)
@@ -84,6 +83,16 @@ def overview(records: Sequence[Record], *, brief: bool = False, baseline: str | 
         notes if brief else notes + conditions(records),
         records=records,
     )
+
+
+def without_usual_tools(columns: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Less the runner and the compiler, unless they tell two rows of one board apart."""
+    boards = columns["board"]
+    return {
+        name: cells
+        for name, cells in columns.items()
+        if name not in ("runner", "compiler") or len(set(zip(boards, cells, strict=True))) > len(set(boards))
+    }
 
 
 def conditions(records: Iterable[Record]) -> list[str]:

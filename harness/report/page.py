@@ -22,7 +22,7 @@ def _provenance(records: Iterable[Record]) -> dict[str, object]:
     facts: dict[str, int] = {}
     rows = []
     for record in records:
-        counts = record.cycles or record.instructions
+        counts = record.counts
         about = {
             **{
                 key: getattr(record, key)

@@ -8,7 +8,7 @@ from ..records import Record
 from .table import Number, plain
 
 RATIOS: dict[str, Callable[[Record], float | None]] = {
-    "time ratio": lambda r: counts.mean if (counts := r.cycles or r.instructions) else None,
+    "time ratio": lambda r: r.counts.mean if r.counts else None,
     "ROM ratio": lambda r: r.rom,
     "RAM ratio": lambda r: r.ram,
 }

@@ -1,5 +1,7 @@
 """Sweeps of message length: the catalog's ciphers, their reports and their plots."""
 
+import csv
+
 import pytest
 from support import cli
 
@@ -38,6 +40,34 @@ def test_the_figures_of_a_sweep():
     assert float(row["throughput (kbit/s)"].plain) == pytest.approx(12_000 / 16_040 * 1000)
     mixed = (0.05 * 1480 + 0.15 * 6600 + 0.2 * 6760 + 0.6 * 16_040) / 1100.2
     assert float(row["IPI (cycles per byte)"].plain) == pytest.approx(mixed)
+
+
+def counted(sizes):
+    only = {"board": "arndale", "accuracy": "instructions", "cycles": None, "time_s": None}
+    return [record(n, 1, instructions=records.Counts.of([70 + 3 * n]), **only) for n in sizes]
+
+
+def test_instructions_have_columns_and_plots_of_their_own(tmp_path, monkeypatch):
+    found = [*by_blocks([16, 32]), *counted([16, 64])]
+    (table,) = lengths.tables(found)
+    names = ("cycles per byte", "instructions per byte", "fixed instructions", "throughput (kbit/s)")
+    assert [[row[name] for name in names] for row in rows(table)] == [
+        ["10.0", "", "", "194"],
+        ["", "3.00", "70", ""],
+    ]
+    titles = []
+    monkeypatch.setattr(length_plots.plots, "save", lambda draw, key, stem: titles.append(key[1][0]) or [])
+    length_plots.save_all(found, tmp_path)
+    assert titles == ["Cycles per byte: encrypt on micaz", "Instructions per byte: encrypt on arndale"]
+
+
+def test_csv_gives_each_table_a_file_and_a_stream_says_what_it_lacks(tmp_path):
+    records.write(tmp_path / "r.jsonl", by_blocks([16, 32]))
+    assert cli("report", "r.jsonl", "-o", "r.csv", cwd=tmp_path).returncode == 0
+    (row,) = csv.DictReader((tmp_path / "r-cost-by-message-length.csv").read_text().splitlines())
+    assert row["fixed cycles"] == "1000"
+    printed = cli("report", "r.jsonl", "--format=csv", cwd=tmp_path)
+    assert printed.stdout == (tmp_path / "r.csv").read_text() and "Cost by message length" in printed.stderr
 
 
 def test_no_packet_mix_without_its_lengths():
