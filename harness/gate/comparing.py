@@ -38,7 +38,7 @@ class Difference:
     new: float | None = None
     limit: float | None = None  # percent, or the budget
     detail: str = ""
-    causes: tuple[str, ...] = ()  # the compiler, flags or seed that changed too
+    causes: tuple[str, ...] = ()  # the compiler, flags, build or seed that changed too
 
     @property
     def percent(self) -> float | None:
@@ -106,7 +106,8 @@ def _causes(before: Summary, after: Summary) -> tuple[str, ...]:
     return tuple(
         f"{name} changed from {old or 'none'} to {new or 'none'}"
         for name, old, new in zip(CONDITIONS, before.conditions, after.conditions, strict=True)
-        if old != new and (both_ran or (old and new))
+        # A record from `time` does not know its build, so none is no sign of a change.
+        if old != new and ((old and new) or (both_ran and name != "build"))
     )
 
 

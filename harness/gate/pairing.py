@@ -13,7 +13,7 @@ FIGURES = (
     *("rom", "ram", "ram_static", "ram_context", "ram_stack"),
 )
 # What explains a difference. The first four can also tell the records of a sweep apart.
-CONDITIONS = ("cc", "flags", "seed", "compiler", "runner", "samples", "accuracy")
+CONDITIONS = ("cc", "flags", "seed", "compiler", "runner", "build", "samples", "accuracy")
 CC, FLAGS, SEED, COMPILER = range(4)
 
 
@@ -29,15 +29,14 @@ class Summary(NamedTuple):
 
 def summarise(record: Record) -> Summary:
     cycles, instructions = record.cycles, record.instructions
-    counts = cycles or instructions
     figures = (
         *((cycles.mean, cycles.max) if cycles else (None, None)),
         *((instructions.mean, instructions.max) if instructions else (None, None)),
         *(record.rom, record.ram, record.ram_static, record.ram_context, record.ram_stack),
     )
     conditions = (
-        *map(record.tool, CONDITIONS[:5]),
-        str(len(counts.samples)) if counts else "",
+        *map(record.tool, CONDITIONS[:-2]),
+        str(len(record.counts.samples)) if record.counts else "",
         record.accuracy or "",
     )
     return Summary(

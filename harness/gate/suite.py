@@ -1,6 +1,7 @@
 """Running what a configuration names, on the files in its folder."""
 
 import logging
+import shlex
 from pathlib import Path
 
 from .. import added, boards, process
@@ -51,7 +52,7 @@ def run_suite(
             )
     records = list(measured.values())
     for firmware in config.firmware:
-        records += _time(config, firmware, may_lack)
+        records += (_with_build(record, firmware) for record in _time(config, firmware, may_lack))
     return records
 
 
@@ -114,6 +115,14 @@ def _time(config: Config, firmware: Firmware, may_lack: bool) -> list[Record]:
         else:
             records.append(record.model_copy(update={"benchmark": firmware.benchmark(function)}))
     return records
+
+
+def _with_build(record: Record, firmware: Firmware) -> Record:
+    """The command is where a firmware's flags are, so a comparison names a change of it."""
+    if not firmware.build:
+        return record
+    command = firmware.build if isinstance(firmware.build, str) else shlex.join(firmware.build)
+    return record.model_copy(update={"provenance": record.provenance | {"build": command}})
 
 
 def _build(firmware: Firmware, folder: Path) -> None:

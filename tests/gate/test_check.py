@@ -1,10 +1,11 @@
 """The gate on scratch copies of the library."""
 
 import csv
+import re
 import subprocess
 
 import pytest
-from support import assert_refused, cli, commit_all, copy_library, inject, json_lines
+from support import assert_refused, cli, commit_all, copy_library, inject, json_lines, record
 
 import motebench
 
@@ -119,5 +120,11 @@ def test_a_revision_is_built_by_its_own_command(tmp_path):
     )
     first = commit_all(tmp_path, "Start")
     config.write_text(config.read_text().replace("-O2", "-O0").replace("a.elf", "b.elf"))
-    failures = [d.kind for d in motebench.check(config, baseline=first).comparison.differences if d.fails]
-    assert "slower" in failures
+    differences = motebench.check(config, baseline=first).comparison.differences
+    (cause,) = next(d.causes for d in differences if d.fails and d.kind == "slower")
+    assert re.fullmatch("build changed from avr-gcc .* -O2 .* to avr-gcc .* -O0 .*", cause)
+
+
+def test_a_baseline_that_does_not_know_its_build_names_no_change():
+    old, new = (motebench.Record(**record(provenance=known)) for known in ({}, {"build": "make"}))
+    assert motebench.compare([old], [new]).causes == []
