@@ -44,7 +44,8 @@ def test_the_figures_of_a_sweep():
 
 def counted(sizes):
     only = {"board": "arndale", "accuracy": "instructions", "cycles": None, "time_s": None}
-    return [record(n, 1, instructions=records.Counts.of([70 + 3 * n]), **only) for n in sizes]
+    timed = [record(size, 70 + 3 * size) for size in sizes]
+    return [r.model_copy(update=only | {"instructions": r.cycles}) for r in timed]
 
 
 def test_instructions_have_columns_and_plots_of_their_own(tmp_path, monkeypatch):
