@@ -209,6 +209,11 @@ class Msp430(Listing):
             self._code_words += len(source.extra)
             self.emit(_suffixed(mnemonic, width), source.text)
 
+    def chain(self, mnemonic: str, sources: Iterable[Source], destinations: Iterable[Destination]) -> None:
+        """An instruction on each pair, lowest first. An addition or subtraction passes its carry on."""
+        for i, (s, d) in enumerate(zip(sources, destinations, strict=True)):
+            self.two(mnemonic + "c" * (i > 0 and mnemonic in ("add", "sub")), s, d)
+
     def pop(self, d: Destination) -> None:
         self.mov(SP.next, d)
 

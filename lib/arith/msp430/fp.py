@@ -4,18 +4,17 @@ Products and reductions are written as bodies that may change any register, so t
 caller's registers once for both.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 from ...gen import cdata
 from ...gen.build import Target
 from ..folding import folding
 from ..modular import PrimeField
-from . import fp_comba, fp_linear, fp_montgomery, fp_rows, fp_special
+from . import fp_comba, fp_karatsuba, fp_linear, fp_montgomery, fp_rows, fp_special
 from .emit import GENERAL, SP, R
-from .multiplier import Timed, has_multiplier
-
-Body = Callable[[Timed], None]
+from .functions import Body, Functions
+from .multiplier import Timed, digit_words, has_multiplier
 
 MAX_UNROLLED = 18  # words; the code of a product grows with the square of this
 
@@ -26,7 +25,7 @@ def is_special(p: int, target: Target) -> bool:
 
 
 def kernels(field: PrimeField, target: Target) -> dict[str, str]:
-    files = _Files(target)
+    files = Functions("fp", target)
     _linear(files, field)
     if has_multiplier(target.features):
         reduces = _reductions(files, field)
@@ -38,47 +37,6 @@ def kernels(field: PrimeField, target: Target) -> dict[str, str]:
     table = cdata.number(field.p * field.radix, 16, 2 * field.words)
     constant = f'#include "mote/fp.h"\nMOTE_ROM mote_word {fp_linear.ZERO_AND_PRIME}[] = {table};\n'
     return files.texts | {"fp_zero_and_prime.c": constant}
-
-
-class _Files:
-    def __init__(self, target: Target) -> None:
-        self.features = target.features
-        self.digit = 2 if "mpy32" in self.features else 1
-        self.texts: dict[str, str] = {}
-
-    def add(self, name: str, contract: str, candidates: Iterable[Body], method: str = "Unrolled") -> None:
-        """The function mote_fp_<name>, from whichever candidate takes the fewest cycles."""
-
-        def written(body: Body) -> Timed:
-            asm = Timed(method, self.features)
-            with asm.function(f"mote_fp_{name}", contract):
-                body(asm)
-                asm.ret()
-                asm.flush()
-            return asm
-
-        self.texts[f"fp_{name}.S"] = min(map(written, candidates), key=lambda asm: asm.clock).text()
-
-    def add_saving(self, name: str, contract: str, body: Body, method: str) -> None:
-        """The same around a body, saving those registers that it uses."""
-        trial = Timed("", self.features)
-        body(trial)
-
-        def saving(asm: Timed) -> None:
-            with asm.saving(trial.written):
-                body(asm)
-
-        self.add(name, contract, [saving], method)
-
-    def add_shared(self, name: str, contract: str, bodies: Iterable[Body], method: str) -> None:
-        """A body as mote_fp_<name>_body, and a function that C can call around it."""
-        self.add(f"{name}_body", f"{contract}; may change any register", bodies, method)
-        self.add(name, contract, [partial(_call_saving, name=f"mote_fp_{name}_body")], method)
-
-
-def _call_saving(asm: Timed, name: str) -> None:
-    with asm.saving(GENERAL):
-        asm.call(name)
 
 
 def _reduced(asm: Timed, n: int, product: str) -> None:
@@ -93,18 +51,15 @@ def _reduced(asm: Timed, n: int, product: str) -> None:
         asm.add(4 * n + 2, SP)
 
 
-def _products(files: _Files, n: int) -> None:
-    digit = files.digit if n % 2 == 0 else 1
+def _products(files: Functions, n: int) -> None:
+    digit = digit_words(files.features, n)
     product, square, by_columns = "c = a * b", "c = a * a", "By columns (Comba 1990)"
     comba, comba_square = (partial(f, n=n, digit=digit) for f in (fp_comba.multiply, fp_comba.square))
     if digit == 2:
         files.add_shared("mul_unreduced", product, [comba], by_columns)
-    elif n in (14, 16):
-        files.add(
-            "half_product", f"{product}, of {n // 2} words", [partial(fp_rows.rows, n=n // 2)], "By rows"
-        )
-        karatsuba = partial(fp_rows.karatsuba, h=n // 2, half_product="mote_fp_half_product")
-        files.add_shared("mul_unreduced", product, [karatsuba], "Karatsuba and Ofman (1962), subtractive")
+    elif fp_karatsuba.suits(n, digit):
+        karatsuba = partial(fp_karatsuba.multiply, n=n, digit=digit)
+        files.add_shared("mul_unreduced", product, [karatsuba], fp_karatsuba.METHOD)
     else:
         files.add_shared("mul_unreduced", product, [partial(fp_rows.rows, n=n), comba], "By rows or columns")
     files.add_shared("sqr_unreduced", square, [comba_square], by_columns)
@@ -117,12 +72,11 @@ def _products(files: _Files, n: int) -> None:
         files.add_saving("sqr_unreduced_hybrid_d2", square, partial(fp_comba.square_hybrid, n=n), hybrid)
 
 
-def _reductions(files: _Files, field: PrimeField) -> bool:
+def _reductions(files: Functions, field: PrimeField) -> bool:
     """False if the portable reduction has to serve."""
     n, plan = field.words, None if field.montgomery else folding(field.p, 16)
-    digits = [
-        digit for digit in (files.digit, 1) if n <= MAX_UNROLLED and fp_montgomery.strip_width(n, digit)
-    ]
+    widest = digit_words(files.features, n)
+    digits = [digit for digit in (widest, 1) if n <= MAX_UNROLLED and fp_montgomery.strip_width(n, digit)]
     if digits:
         contract, method = "c = a/R mod p, for a < p * R", "Montgomery (1985), subtractive, by rows"
         dense, sparse = (
@@ -138,7 +92,7 @@ def _reductions(files: _Files, field: PrimeField) -> bool:
     return bool(digits or plan)
 
 
-def _linear(files: _Files, field: PrimeField) -> None:
+def _linear(files: Functions, field: PrimeField) -> None:
     n = field.words
 
     def over_registers(body: Callable[..., None], length: int, **options: bool) -> list[Body]:

@@ -1,11 +1,11 @@
-"""Multiplication by rows, and Karatsuba's method above it: the fastest ways on the 16-bit multiplier.
+"""Multiplication by rows over strips of one factor, for the 16-bit multiplier.
 
-Like every product here, these take c, a and b in r12 to r14 and may change any register.
+Like every product here, it takes c, a and b in r12 to r14 and may change any register.
 """
 
 from itertools import pairwise
 
-from .emit import GENERAL, SP, R, Reg, Source
+from .emit import SP, R, Reg, Source
 from .fp_window import Piece, Window, two_chains
 from .multiplier import RESHI, Array, Timed
 
@@ -63,91 +63,3 @@ def _load_strip(asm: Timed, width: int, registers: list[Reg], *, more: bool) -> 
     for register in registers:
         asm.mov(b.at if register == b else b.next, register)
     return [*(SP[2 * k] for k in reversed(range(spilled))), *registers], spilled
-
-
-def karatsuba(asm: Timed, h: int, half_product: str) -> None:
-    """Factors of 2h <= 16 words, by three calls: the middle term is L + H − (a0 − a1)(b0 − b1)."""
-    x = GENERAL[:h]
-    asm.push_all(R[12:15])
-    _push_difference(asm, x, R[13], R[15])
-    _push_difference(asm, x, R[14], R[13])
-    asm.xor(R[13], R[15])
-    asm.inv(R[15])
-    asm.push(R[15])  # all ones if the product of the differences is to be subtracted
-
-    asm.sub(4 * h, SP)
-    for register, offset in zip(R[12:15], (0, 4 * h + 2, 6 * h + 2), strict=True):
-        asm.mov(SP, register)
-        asm.advance(register, offset)
-    asm.call(half_product)
-    arguments = 8 * h + 2
-    for offsets in ((4 * h, 2 * h, 2 * h), (0, 0, 0)):
-        for k, offset in enumerate(offsets):
-            asm.mov(SP[arguments + 2 * k], R[12 + k])
-            asm.advance(R[12 + k], offset)
-        asm.call(half_product)
-    asm.mov(SP[arguments], R[12])
-    asm.mov(SP[4 * h], R[13])
-    _add_middle(asm, x, Array(asm, R[12]), R[13])
-    asm.add(4 * h + 8, SP)
-
-
-def _chain(asm: Timed, mnemonic: str, sources: list[Source], x: tuple[Reg, ...]) -> None:
-    for i, (source, register) in enumerate(zip(sources, x, strict=True)):
-        asm.two(mnemonic + "c" * (i > 0 and mnemonic in ("add", "sub")), source, register)
-
-
-def _push_difference(asm: Timed, x: tuple[Reg, ...], pointer: Reg, sign: Reg) -> None:
-    """Push |low half − high half|. `sign` is all ones if the difference is negative."""
-    _chain(asm, "mov", [pointer.next] * len(x), x)
-    _chain(asm, "sub", [pointer.next] * len(x), x)
-    asm.subc(sign, sign)
-    _chain(asm, "xor", [sign] * len(x), x)
-    _chain(asm, "sub", [sign] * len(x), x)
-    asm.push_all(x)
-
-
-def _add_middle(asm: Timed, x: tuple[Reg, ...], c: Array, minus: Reg) -> None:
-    """c holds L0, L1, H0, H1, and the stack M0, M1, which this pops. Both middle quarters get L1 + H0."""
-    h, into_third, into_fourth = len(x), R[14], R[15]
-
-    def quarter(k: int) -> list[Source]:
-        c.seek(k * h)
-        return [c.take(k * h + i) for i in range(h)]
-
-    _chain(asm, "mov", quarter(1), x)
-    _chain(asm, "add", quarter(2), x)
-    asm.clr(into_third)
-    asm.adc(into_third)
-    asm.mov(into_third, into_fourth)
-    for i in range(h):
-        asm.mov(x[i], c[2 * h + i])
-    _chain(asm, "add", quarter(0), x)
-    asm.adc(into_third)
-    # x − M0 is the complement of M0 + the complement of x.
-    _chain(asm, "xor", [minus] * h, x)
-    _chain(asm, "add", [SP.next] * h, x)
-    asm.rlc(into_third)
-    _chain(asm, "xor", [minus] * h, x)
-    for i in range(h):
-        asm.mov(x[i], c[h + i])
-    asm.mov(minus, x[0])
-    asm.and_(1, x[0])
-    asm.xor(x[0], into_third)
-    asm.rra(into_third)
-    asm.adc(into_third)
-
-    _chain(asm, "mov", [SP.next] * h, x)
-    _chain(asm, "xor", [minus] * h, x)
-    _chain(asm, "add", [into_third, *[0] * (h - 1)], x)
-    asm.addc(minus, into_fourth)
-    _chain(asm, "add", quarter(3), x)
-    asm.adc(into_fourth)
-    for i in range(h):
-        asm.two("addc" if i else "add", x[i], c[2 * h + i])
-    asm.adc(into_fourth)
-    asm.mov(into_fourth, minus)
-    asm.swpb(minus)
-    asm.sxt(minus)
-    for i in range(h):
-        asm.two("addc" if i else "add", minus if i else into_fourth, c[3 * h + i])

@@ -23,12 +23,17 @@ MPY32L, MAC32L, OP2L, RES0 = 0x10, 0x18, 0x20, 0x24
 
 # Cycles until each word of the result and then the carry are ready, by the operands' sizes in words: after
 # the first write of operand 2, and after its second (SLAU367P, Table 5-5).
-_AFTER_LOW = {(1, 1): (3, 3, 3), (2, 1): (3, 5, 6, 7, 7), (2, 2): (3, 8, 10, 11, 11)}
-_AFTER_HIGH = (0, 3, 5, 6, 6)
+_AFTER_LOW = {(1, 1): (3, 3, 3), (1, 2): (3, 5, 6, 7, 7), (2, 1): (3, 5, 6, 7, 7), (2, 2): (3, 8, 10, 11, 11)}
+_AFTER_HIGH = {1: (0, 3, 4, 4, 4), 2: (0, 3, 5, 6, 6)}
 
 
 def has_multiplier(features: frozenset[str]) -> bool:
     return bool(features & {"mpy16", "mpy32"})
+
+
+def digit_words(features: frozenset[str], n: int) -> int:
+    """The words that one product takes from each factor of n words."""
+    return 2 if "mpy32" in features and n % 2 == 0 else 1
 
 
 class Timed(Msp430):
@@ -46,7 +51,7 @@ class Timed(Msp430):
         self.fixed: dict[int, Reg] = {}
         self.walker: Reg | None = None
         self._walker_at = 0
-        self._digit = 1
+        self._digit, self._is_wide = 1, False
         self._ready = [0]
 
     def cost(self, mnemonic: str, s: Source, d: Destination) -> int:
@@ -94,6 +99,13 @@ class Timed(Msp430):
             self.mov(self.base + offset, register)
         self.fixed, self.walker, self._walker_at = fixed, walker, -1
 
+    def point_at_result(self, digit: int, first: Reg, second: Reg) -> None:
+        """The best use of two pointers, for products that are read whole."""
+        if digit == 1:
+            self.use({RESLO: first, RESHI: second})
+        else:
+            self.use({RES0: first}, walker=second)
+
     def first(self, words: Sequence[Source], *, accumulate: bool = False) -> None:
         """Write operand 1, which stays until the next such write."""
         self._digit = len(words)
@@ -104,12 +116,14 @@ class Timed(Msp430):
             self.mov(word, self.port(offset + 2 * i))
 
     def second(self, words: Sequence[Source]) -> None:
-        """Write operand 2, no longer than operand 1, which starts a product."""
+        """Write operand 2, which starts a product."""
+        self._is_wide = 2 in (self._digit, len(words))
         self.mov(words[0], self.port(OP2 if len(words) == 1 else OP2L))
         self._ready = [self.clock + delay for delay in _AFTER_LOW[self._digit, len(words)]]
         if len(words) == 2:
             self.mov(words[1], self.port(OP2L + 2))
-            self._ready = [max(t, self.clock + d) for t, d in zip(self._ready, _AFTER_HIGH, strict=True)]
+            delays = zip(self._ready, _AFTER_HIGH[self._digit], strict=True)
+            self._ready = [max(ready, self.clock + delay) for ready, delay in delays]
 
     def aim(self, word: int = 0, *, keep_flags: bool = False) -> None:
         """Point the walker, if there is one, at a word of the result."""
@@ -119,7 +133,7 @@ class Timed(Msp430):
         if not keep_flags and self._walker_at - offset in (2, 4, 8):
             self.sub(self._walker_at - offset, self.walker)
         else:
-            self.mov(self.base + offset, self.walker)
+            self.mov(self.fixed.get(offset, self.base + offset), self.walker)
         self._walker_at = offset
 
     def result(self, word: int) -> Source:
@@ -136,7 +150,7 @@ class Timed(Msp430):
         return self._read(SUMEXT, self._ready[-1])
 
     def _offset(self, word: int) -> int:
-        return (RESLO if self._digit == 1 else RES0) + 2 * word
+        return (RES0 if self._is_wide else RESLO) + 2 * word
 
     def _read(self, offset: int, ready: int) -> Source:
         pointer = self.walker if offset == self._walker_at else self.fixed.get(offset)
@@ -173,6 +187,18 @@ class Array:
         """Changes the flags."""
         self.asm.advance(self.register, 2 * (index - self.position))
         self.position = index
+
+    def run(self, start: int, count: int) -> list[Indexed | PostIncrement]:
+        """Seek, and take so many words."""
+        self.seek(start)
+        return [self.take(start + i) for i in range(count)]
+
+    def pointer(self, register: Reg, index: int) -> "Array":
+        """The same words through another register. Changes the flags."""
+        self.asm.mov(self.register, register)
+        other = Array(self.asm, register, self.position)
+        other.seek(index)
+        return other
 
 
 class TwoChains:
