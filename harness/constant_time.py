@@ -11,7 +11,6 @@ from .catalog.secrets import Trial, trials
 from .errors import Failure, Finding, MotebenchError
 from .jobs import BoardLike, Job, plan
 from .runners.base import Reply
-from .runners.simulator import function_at
 from .running import in_parallel, several
 from .toolchain.images import Image
 from .toolchain.lines import source_line
@@ -147,7 +146,7 @@ def _first_divergence(image: Image, timed: Sequence[tuple[Trial, Reply]]) -> Div
     where, other = min(parted, key=lambda pair: pair[0]["step"])
     first, address = timed[0][0], where["after"]
     file, line = source_line(image.path, address) or (None, None)
-    function, labels = function_at(image.program, address), (first.label, other.label)
+    function, labels = image.program.function_at(address), (first.label, other.label)
     inputs = (_hex(first), _hex(other))
     return Divergence(function, file, line, address, where["step"], labels, inputs, where["in_data"])
 

@@ -80,17 +80,8 @@ def plan(
     for length in (*sizes, *ad_sizes):
         if not 0 <= length <= MAX_LENGTH:
             raise MotebenchError(f"a size must be from 0 to {MAX_LENGTH} bytes, not {length}")
-    benchmarks, chosen = (
-        catalog.select(list(patterns) or catalog.added),
-        [boards.load(name) for name in board_names],
-    )
-    if with_baselines:
-        if not catalog.added:
-            raise MotebenchError("--with-baselines needs --add")
-        rivals = [
-            n for b in benchmarks for own in catalog.added.get(b.name, {}).values() for n in own.baselines
-        ]
-        benchmarks = list(dict.fromkeys([*benchmarks, *catalog.select(rivals)]))
+    benchmarks = _benchmarks(catalog, patterns, with_baselines)
+    chosen = [boards.load(name) for name in board_names]
     if not benchmarks or not chosen:
         raise MotebenchError("name at least one benchmark and one board")
     if len({board.name for board in chosen}) != len(set(chosen)):
@@ -148,6 +139,16 @@ def connected(jobs: Sequence[Job], port: str | None, flash: bool) -> list[Job]:
     if not connection.is_virtual and len({job.board for job in jobs}) > 1:
         raise MotebenchError(f"only one board can be on {port}; run each board by itself")
     return [replace(job, runner="serial", connection=connection) for job in jobs]
+
+
+def _benchmarks(catalog: Catalog, patterns: Iterable[str], with_baselines: bool) -> list[Benchmark]:
+    named = catalog.select(list(patterns) or catalog.added)
+    if not with_baselines:
+        return named
+    if not catalog.added:
+        raise MotebenchError("--with-baselines needs --add")
+    rivals = [name for b in named for own in catalog.added.get(b.name, {}).values() for name in own.baselines]
+    return list(dict.fromkeys([*named, *catalog.select(rivals)]))
 
 
 def _note_unsuited(catalog: Catalog, benchmarks: Sequence[Benchmark], chosen: Sequence[Board]) -> None:

@@ -133,7 +133,7 @@ def _operations(tallies: list[dict[str, int]]) -> dict[str, Any]:
 
 
 def _figures_of(record: Record) -> dict[str, Any]:
-    counts = record.cycles or record.instructions
+    counts = record.counts
     assert counts
     kept = record.model_dump(
         include={"accuracy", "ram_stack", "ram_context", "output_bytes", "operations"}, exclude_none=True

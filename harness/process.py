@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from .errors import MotebenchError
+from .errors import Failure, Finding, MotebenchError
 
 _running: set[subprocess.Popen[str]] = set()
 _cancelled = threading.Event()
@@ -37,6 +37,15 @@ def run(
             raise DeadlinePassed(f"{Path(command[0]).name} did not finish in {deadline:g} s") from None
     stop_if_cancelled()
     return subprocess.CompletedProcess(command, child.returncode, out, err)
+
+
+@contextlib.contextmanager
+def late_is(status: Failure) -> Iterator[None]:
+    """A deadline that passes in here is the fault of the code under test."""
+    try:
+        yield
+    except DeadlinePassed as error:
+        raise Finding(status, str(error)) from None
 
 
 @contextlib.contextmanager
@@ -104,6 +113,11 @@ def _kill(child: subprocess.Popen[str]) -> None:
     if child.returncode is None:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(child.pid, signal.SIGKILL)
+
+
+def install(packages: str) -> str:
+    """The remedy for a lack of these packages."""
+    return f"on Debian, run: sudo apt-get install {packages}"
 
 
 def find_tool(name: str, remedy: str) -> str:

@@ -10,7 +10,6 @@ from .bench import Bench, Folders, LibraryLike
 from .jobs import BoardLike
 from .measuring import sample
 from .runners.base import Reply
-from .runners.simulator import function_at
 from .toolchain import mnemonics
 from .toolchain.base import Toolchain
 from .toolchain.images import Image
@@ -131,7 +130,7 @@ def _tree(reply: Reply, image: Image, last_return: int) -> list[Node]:
     nodes = [Node((), 0, 0, 0)]
     for parent, address, calls, cycles, lowest in reply.details["tree"]:
         cycles -= last_return * (len(nodes) == reply.details["returned_from"])
-        path = (*nodes[parent].path, function_at(image.program, address))
+        path = (*nodes[parent].path, image.program.function_at(address))
         nodes.append(Node(path, calls, cycles, max(top - lowest, 0)))
     return nodes[1:]
 

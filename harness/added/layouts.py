@@ -231,7 +231,7 @@ def _cpus(folder: Path, texts: Mapping[Path, str]) -> frozenset[str] | None:
 
 def _sizes(code: Code, macros: list[str]) -> list[int]:
     """The compiler evaluates them, as they may be expressions over other headers."""
-    cc = process.find_tool(Host.default_compiler, f"on Debian, run: sudo apt-get install {Host.packages}")
+    cc = process.find_tool(Host.default_compiler, process.install(Host.packages))
     prints = "".join(f'printf("%lld ", (long long)({macro}));\n' for macro in macros)
     program = f'#include <stdint.h>\n#include <stdio.h>\n#include "api.h"\nint main(void) {{\n{prints}}}\n'
     includes = [f"-I{path}" for path in (code.folder, hosting.generated({}), hosting.SUPPORT)]

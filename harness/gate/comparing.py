@@ -9,7 +9,7 @@ from typing import Literal
 from ..errors import MotebenchError
 from ..records import Record, Subject
 from .limits import METRICS, Budget, Threshold, threshold_for
-from .pairing import CONDITIONS, FIGURES, Summary, pairs
+from .matching import CONDITIONS, FIGURES, Summary, pairs
 
 Kind = Literal[
     "broken",

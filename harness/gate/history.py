@@ -16,7 +16,7 @@ from ..running import Progress
 from . import revisions
 from .checking import choose
 from .comparing import Difference, compare_records
-from .pairing import FIGURES, summarise
+from .matching import FIGURES, summarise
 from .rendering import amount, change
 from .revisions import Commit
 

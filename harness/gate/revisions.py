@@ -29,7 +29,7 @@ def git(folder: Path, *arguments: str) -> str:
     unset = [
         f"--unset={name}" for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE") if name in os.environ
     ]
-    command = [process.find_tool("git", "on Debian, run: sudo apt-get install git"), *arguments]
+    command = [process.find_tool("git", process.install("git")), *arguments]
     result = process.run(["env", *unset, *command] if unset else command, cwd=folder, deadline=600)
     if result.returncode:
         raise MotebenchError(

@@ -41,15 +41,13 @@ class Native(Runner):
     def exchange(self, image: Image, requests: Sequence[bytes], cycle_limit: int) -> list[Reply]:
         clock_hz = self.operating_point().clock_hz
         seconds = 2 + cycle_limit // clock_hz
-        try:
+        with process.late_is("timeout"):
             result = process.run(
                 [image.path],
                 stdin="\n".join(request_lines(requests)) + "\n",
                 env={"BENCH_SECONDS": str(seconds)},
                 deadline=min(60 + 4 * seconds * len(requests), 86400),
             )
-        except process.DeadlinePassed as error:
-            raise Finding("timeout", str(error)) from None
         if result.returncode == -signal.SIGVTALRM:
             raise Finding("timeout", f"still running after {seconds} s")
         found = answers(result.stdout)

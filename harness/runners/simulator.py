@@ -1,7 +1,6 @@
 """Runners made of the host program in `sim` and a core, compiled on first use."""
 
 from abc import abstractmethod
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -48,7 +47,7 @@ class Simulator(Runner):
         return None
 
     def host_compiler(self) -> str:
-        return process.find_tool("cc", "on Debian, run: sudo apt-get install gcc libc6-dev")
+        return process.find_tool("cc", process.install(Simulator.packages))
 
     def command(self) -> list[str]:
         """The program that speaks the protocol of `sim/host.c`."""
@@ -108,12 +107,10 @@ class Simulator(Runner):
 
     def _start(self, options: Mapping[str, object], lines: Sequence[str], deadline: float) -> str:
         settings = (f"{name}={value}" for name, value in {**self.core_options(), **options}.items())
-        try:
+        with process.late_is("timeout"):
             result = process.run(
                 [*self.command(), *settings], stdin="\n".join([*lines, ""]), deadline=deadline
             )
-        except process.DeadlinePassed as error:
-            raise Finding("timeout", str(error)) from None
         if result.returncode == 2:
             raise MotebenchError(f"{self.board.name}: {process.last_line(result.stderr)}")
         if result.returncode:
@@ -144,7 +141,7 @@ class Simulator(Runner):
             error = next((line for line in result.stderr.splitlines() if "error" in line), result.stderr)
             raise MotebenchError(
                 f"cannot build the {self.name} runner ({process.last_line(error)}); "
-                f"on Debian, run: sudo apt-get install {self.packages}"
+                f"{process.install(self.packages)}"
             )
 
         folder = cache.entry("simulators", cache.digest(self._digest, process.tool_version(cc)), make)
@@ -152,15 +149,9 @@ class Simulator(Runner):
         return folder / "simulator"
 
 
-def function_at(program: Program, address: int) -> str:
-    index = bisect_right(program.functions, address, key=lambda function: function[0])
-    return program.functions[index - 1][1] if index else f"{address:#x}"
-
-
 def _reply(answer: dict[str, Any], program: Program, accuracy: Accuracy) -> Reply:
     if "status" in answer:
-        where = f"at {answer['pc']:#x} in {function_at(program, answer['pc'])}"
-        raise Finding(answer["status"], f"{answer['message']} ({where})")
+        raise Finding(answer["status"], f"{answer['message']} ({program.place(answer['pc'])})")
     return Reply(
         bytes.fromhex(answer["response"]),
         answer.get("cycles"),

@@ -16,7 +16,7 @@ class Toolchain(ABC):
     def __init__(self, board: Board, cc: str | None) -> None:
         self.board = board
         self.name = cc or self.default_compiler
-        remedy = "check --cc" if cc else f"on Debian, run: sudo apt-get install {self.packages}"
+        remedy = "check --cc" if cc else process.install(self.packages)
         self.compiler = process.find_tool(cc or self.default_compiler, remedy)
         self.version = process.tool_version(self.compiler)
 

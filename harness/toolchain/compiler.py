@@ -116,10 +116,8 @@ def link(toolchain: Toolchain, inputs: Sequence[Product], flags: Sequence[str], 
 
 
 def _tool(command: Sequence[str | Path], folder: Path) -> str:
-    try:
+    with process.late_is("build-failed"):
         result = process.run(command, cwd=folder, deadline=DEADLINE)
-    except process.DeadlinePassed as error:
-        raise Finding("build-failed", str(error)) from None
     said = (result.stderr + result.stdout).strip()
     if not result.returncode:
         return said

@@ -2,6 +2,7 @@
 
 import io
 import re
+from bisect import bisect_right
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,13 @@ class Program(BaseModel):
     def digest(self) -> str:
         """Of what is loaded, so it does not depend on paths or debugging information."""
         return cache.digest(self.segments)
+
+    def function_at(self, address: int) -> str:
+        index = bisect_right(self.functions, address, key=lambda function: function[0])
+        return self.functions[index - 1][1] if index else f"{address:#x}"
+
+    def place(self, address: int) -> str:
+        return f"at {address:#x} in {self.function_at(address)}"
 
 
 def read(path: Path) -> Program:

@@ -28,7 +28,7 @@ class Msp430(Toolchain):
     def _find_lld(self) -> str:
         """The compiler's own release if that is installed, else any."""
         own = Path(self.compiler).resolve().with_name("ld.lld")
-        remedy = f"on Debian, run: sudo apt-get install {self.packages}"
+        remedy = process.install(self.packages)
         return str(own) if own.exists() else process.find_tool("ld.lld", remedy)
 
     def compile_flags(self) -> list[str]:

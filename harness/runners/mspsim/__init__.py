@@ -15,7 +15,7 @@ from ..simulator import Simulator
 
 CPU_CLASS = "se/sics/mspsim/core/MSP430.class"
 GET_JAR = "build mspsim.jar as github.com/contiki-ng/mspsim describes, and set MSPSIM_JAR to its path"
-GET_JAVA = "on Debian, run: sudo apt-get install default-jdk-headless"
+GET_JAVA = process.install("default-jdk-headless")
 
 
 class Mspsim(Simulator):

@@ -12,7 +12,7 @@ from ...errors import Finding, MotebenchError
 from ...toolchain.elf import Program
 from ...toolchain.images import Image
 from ..base import Accuracy
-from ..simulator import Simulator, function_at
+from ..simulator import Simulator
 
 RELEASE = "7.2"
 RETURN_CYCLES = {"cortex-m0": 3, "cortex-m4": 3, "xscale": 5}  # of each core that has a cycle model
@@ -59,7 +59,7 @@ class Qemu(Simulator):
     def emulator(self) -> tuple[str, str]:
         """Its path and version."""
         name, package = ("qemu-system-arm",) * 2 if self.board.is_cortex_m else ("qemu-arm", "qemu-user")
-        path = process.find_tool(name, f"on Debian, run: sudo apt-get install {package}")
+        path = process.find_tool(name, process.install(package))
         found = re.search(r"version (\d+\.\d+)[.\d]*", process.tool_version(path))
         if not found or found[1] != RELEASE:
             raise MotebenchError(
@@ -106,17 +106,15 @@ class Qemu(Simulator):
             (folder / "image.elf").chmod(0o700)
             (folder / "plugin.so").symlink_to(self._executable)
             (folder / "position").write_bytes(bytes(4))
-            try:
+            with process.late_is("timeout"):
                 result = process.run(command, stdin="\n".join([*commands, ""]), cwd=folder, deadline=deadline)
-            except process.DeadlinePassed as error:
-                raise Finding("timeout", str(error)) from None
             pc = int.from_bytes((folder / "position").read_bytes(), "little")
         said = next(iter(result.stderr.strip().splitlines()), "no message")
         if result.returncode > 0:
             raise MotebenchError(f"{self.board.name}: QEMU cannot run {image.path.name}: {said}")
         if result.returncode:
             cause = SIGNALS.get(signal.Signals(-result.returncode), said)
-            raise Finding("crashed", f"{cause} (at {pc:#x} in {function_at(image.program, pc)})")
+            raise Finding("crashed", f"{cause} ({image.program.place(pc)})")
         return result.stdout
 
 

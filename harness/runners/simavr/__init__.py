@@ -18,9 +18,7 @@ class Simavr(Simulator):
         compiler = self.host_compiler()
         found = Path(process.run([compiler, "-print-file-name=libsimavr.so"], deadline=60).stdout.strip())
         if not found.is_absolute():
-            raise MotebenchError(
-                f"libsimavr was not found; on Debian, run: sudo apt-get install {self.packages}"
-            )
+            raise MotebenchError(f"libsimavr was not found; {process.install(self.packages)}")
         return found
 
     def check(self) -> None:
