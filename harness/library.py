@@ -1,17 +1,19 @@
 """The library under test: a `lib` folder, its parameter sets and its `configure.py`."""
 
+import difflib
 import json
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from . import cache, files, locations, process
 from .boards import Board
-from .errors import Finding, MotebenchError
+from .errors import Finding, MotebenchError, unknown
 
 
 class Parameters(BaseModel):
@@ -24,6 +26,13 @@ class Parameters(BaseModel):
     aliases: tuple[str, ...] = ()
     security: str
     reproduction_only: bool = False
+
+    @model_validator(mode="after")
+    def _spells_the_optional_keys(self) -> "Parameters":
+        for key in self.model_extra or {}:
+            if meant := difflib.get_close_matches(key.lower(), ("aliases", "reproduction_only"), cutoff=0.75):
+                raise ValueError(f"{key} is not a known key; did you mean {meant[0]}?")
+        return self
 
     def __contains__(self, key: str) -> bool:
         return key in (self.model_extra or {})
@@ -41,7 +50,9 @@ class Parameters(BaseModel):
         try:
             return int(str(self[key]), 0)
         except ValueError:
-            raise MotebenchError(f"params/{self.name}.toml: {key} is not a number") from None
+            raise MotebenchError(
+                f'params/{self.name}.toml: {key} is not a number, such as 7 or "0x1f"'
+            ) from None
 
 
 @dataclass(frozen=True)
@@ -90,11 +101,17 @@ class Library:
     @cached_property
     def parameters(self) -> dict[str, Parameters]:
         paths = sorted((self.root / "params").glob("*.toml"))
-        return {p.stem: files.validate(Parameters, files.read_toml(p) | {"name": p.stem}, p) for p in paths}
+        sets = {p.stem: files.validate(Parameters, files.read_toml(p) | {"name": p.stem}, p) for p in paths}
+        kinds = [path.stem.replace("_", "-") for path in (self.root / "recipes").glob("[!_]*.py")]
+        for each in sets.values():
+            if kinds and each.kind not in kinds:
+                raise MotebenchError(f"params/{each.name}.toml: {unknown('kind', each.kind, kinds)}")
+        _check_names(sets.values())
+        return sets
 
     def canonical(self, pattern: str) -> str:
         """A benchmark's name or pattern in lower case, with any alias of a parameter set replaced."""
-        aliases = {alias.lower(): p.name for p in self.parameters.values() for alias in p.aliases}
+        aliases = {alias.lower(): p.name.lower() for p in self.parameters.values() for alias in p.aliases}
         parts = pattern.strip().lower().split("/")
         parts[1:2] = [aliases.get(part, part) for part in parts[1:2]]
         return "/".join(parts)
@@ -129,6 +146,17 @@ class Library:
         if result.returncode:
             raise Finding("build-failed", f"configure.py failed: {process.last_line(result.stderr)}")
         return result.stdout
+
+
+def _check_names(sets: Iterable[Parameters]) -> None:
+    """A file that was copied with its aliases would be measured in its neighbour's place."""
+    owners: dict[str, str] = {}
+    for each in sets:
+        for name in (each.name, *each.aliases):
+            if (owner := owners.setdefault(name.lower(), each.name)) != each.name:
+                raise MotebenchError(
+                    f"params/{owner}.toml and params/{each.name}.toml both claim the name {name}"
+                )
 
 
 def is_library(root: Path) -> bool:

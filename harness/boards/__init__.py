@@ -1,9 +1,10 @@
 """Boards: one TOML file each, in this folder or anywhere else."""
 
+import logging
 import re
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -17,12 +18,20 @@ Address = Annotated[int, Field(ge=0, le=0xFFFF)]
 ArmCore = Literal["cortex-m0", "cortex-m4", "xscale", "cortex-a8", "cortex-a9", "cortex-a15"]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
+# Those that the harness and its own library read. Another library may read more.
+FEATURES = {
+    "msp430": ("msp430x", "cpuxv2", "mpy16", "mpy32", "aes"),
+    "arm": ("thumb1", "thumb2", "dsp", "armv5", "neon", "cache"),
+}
+_CORTEX_M_FEATURES = {"cortex-m0": ("thumb1",), "cortex-m4": ("thumb2", "dsp")}
 _PINS = {
     "avr": (r"P[A-L][0-7]", "PB0"),
     "msp430": (r"P[1-6]\.[0-7]", "P2.3"),
     "nrf51": (r"P0\.([0-2]?[0-9]|3[01])", "P0.03"),
     "stm32f4": (r"P[A-I]([0-9]|1[0-5])", "PA1"),
 }
+
+log = logging.getLogger(__name__)
 
 
 class _Table(BaseModel):
@@ -143,6 +152,12 @@ class Board(_Table):
     operating_points: tuple[OperatingPoint, ...] = ()
     limits: Limits | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_the_features_of_its_core(cls, given: Any) -> Any:
+        implied = _CORTEX_M_FEATURES.get(str(given.get("core"))) if isinstance(given, dict) else None
+        return {"features": implied} | given if implied else given
+
     @model_validator(mode="after")
     def _describes_a_chip(self) -> "Board":
         for key in ("flash", "ram", "operating_points"):
@@ -193,4 +208,9 @@ def load(board: Board | Path | str) -> Board:
         path = FOLDER / f"{str(board).lower()}.toml"
     elif not (path.suffix.lower() == ".toml" or len(path.parts) > 1 or path.is_file()):
         raise unknown("board", str(board), names())
-    return files.validate(Board, {"name": path.stem} | files.read_toml(path), f"board file {path}")
+    loaded = files.validate(Board, {"name": path.stem} | files.read_toml(path), f"board file {path}")
+    known = FEATURES.get(loaded.cpu, ())
+    for feature in loaded.features:
+        if feature not in known:  # a slip would give the slower figures of a chip without it
+            log.warning("board file %s: %s", path, unknown(f"{loaded.cpu} feature", feature, known))
+    return loaded

@@ -1,7 +1,8 @@
 """What can be measured.
 
 Every module here that defines `benchmarks(parameters) -> Iterable[Benchmark]` is asked about every
-parameter set of the library, and yields nothing for those that are not its kind.
+parameter set of the library, and yields nothing for those that are not its kind. The others hold what
+those share: `curves`, `pairings`, `residues` and `schemes` for their families, `model` and `cases` for all.
 """
 
 import importlib

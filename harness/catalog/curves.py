@@ -75,7 +75,9 @@ class Family:
     def curve(self) -> Curve:
         keys = ("a", "b", "gx", "gy", "n", "h")
         numbers = {key: self.parameters.number(key) for key in keys}
-        return MODELS[self.parameters.kind](self.parameters.model_dump() | numbers)
+        if self.parameters.kind.startswith("prime"):
+            return MODELS[self.parameters.kind]({"p": self.parameters.number("p"), **numbers})
+        return MODELS[self.parameters.kind]({"polynomial": self.parameters["polynomial"], **numbers})
 
     def variants(self, named_by: Multiplication) -> Iterator[Variant]:
         """The default, then one for each method of this multiplication."""

@@ -4,31 +4,49 @@ A parameter file's `kind` names its recipe: the module `recipes/<kind>.py`, whic
 
     implementations(params, target) -> list[str]    those that the target has, fastest first
     configure(build) -> None                        fills in the Build
+
+A recipe refuses its parameters with a ValueError, which is printed as one line. `python3 -X dev` shows where.
 """
 
 import argparse
 import importlib
+import importlib.util
 import json
 import sys
 import tomllib
 from pathlib import Path
 from types import ModuleType
+from typing import NoReturn
 
 from .build import PACKAGE, ROOT, Build, Params, Target
 
 WORD_BITS = {"avr": 8, "msp430": 16, "arm": 32, "host": 64}
 
 
-def parameter_sets() -> dict[str, Params]:
-    paths = sorted((ROOT / "params").glob("*.toml"))
-    return {path.stem: tomllib.loads(path.read_text("utf-8-sig")) for path in paths}
+class ParameterFile(Params):
+    def __init__(self, path: Path) -> None:
+        self.name = path.stem
+        try:
+            super().__init__({"reproduction_only": False} | tomllib.loads(path.read_text("utf-8-sig")))
+        except ValueError as error:
+            raise ValueError(f"{self.name}: not valid TOML: {error}") from None
+        self.recipe_name = f"{PACKAGE}.recipes.{str(self['kind']).replace('-', '_')}"
+        if not importlib.util.find_spec(self.recipe_name):
+            raise ValueError(f"{self.name}: there is no recipe for the kind {self['kind']}")
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise ValueError(f"{self.name}: {key} is missing")
 
 
-def recipe(params: Params) -> ModuleType:
-    return importlib.import_module(f"{PACKAGE}.recipes.{params['kind'].replace('-', '_')}")
+def parameter_sets() -> dict[str, ParameterFile]:
+    return {path.stem: ParameterFile(path) for path in sorted((ROOT / "params").glob("*.toml"))}
 
 
-def implementations(params: Params, target: Target) -> list[str]:
+def recipe(params: ParameterFile) -> ModuleType:
+    return importlib.import_module(params.recipe_name)
+
+
+def implementations(params: ParameterFile, target: Target) -> list[str]:
     """The recipe's, and on the host `counted`: portable C that reports each MOTE_COUNT."""
     offered: list[str] = recipe(params).implementations(params, target)
     return offered + ["counted"] * (target.cpu == "host")
@@ -44,6 +62,16 @@ def write(build: Build, folder: Path, command: str) -> None:
 
 
 def main() -> None:
+    try:
+        _run()
+    except ValueError as error:
+        if sys.flags.dev_mode:
+            raise
+        print(error, file=sys.stderr)
+        sys.exit(2)
+
+
+def _run() -> None:
     sets = parameter_sets()
     parser = argparse.ArgumentParser(
         prog="configure.py",

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ... import process
+from ...boards import Board
 from ...errors import Finding, MotebenchError
 from ...toolchain.elf import Program
 from ...toolchain.images import Image
@@ -16,6 +17,13 @@ from ..simulator import Simulator
 
 RELEASE = "7.2"
 RETURN_CYCLES = {"cortex-m0": 3, "cortex-m4": 3, "xscale": 5}  # of each core that has a cycle model
+# QEMU's Cortex-M machines: the core, the address and size of the flash, and the size of the RAM.
+MACHINES = {
+    "microbit": ("cortex-m0", 0, 256 << 10, 16 << 10),
+    "netduinoplus2": ("cortex-m4", 0x08000000, 1 << 20, 192 << 10),
+    "mps2-an386": ("cortex-m4", 0, 4 << 20, 4 << 20),
+}
+RAM_START = 0x20000000
 MAX_PROCESS_STACK = 64 << 20
 SIGNALS = {
     signal.SIGILL: "invalid opcode",
@@ -35,8 +43,8 @@ class Qemu(Simulator):
         return f"{super().version()} in QEMU {self.emulator()[1]}"
 
     def check(self) -> None:
-        if self.board.is_cortex_m and not self.board.qemu_machine:
-            raise MotebenchError(f"{self.board.name}: a Cortex-M needs a qemu_machine in its board file")
+        if self.board.is_cortex_m:
+            _check_machine(self.board)
         super().check()
 
     def accuracy(self) -> Accuracy:
@@ -116,6 +124,28 @@ class Qemu(Simulator):
             cause = SIGNALS.get(signal.Signals(-result.returncode), said)
             raise Finding("crashed", f"{cause} ({image.program.place(pc)})")
         return result.stdout
+
+
+def _check_machine(board: Board) -> None:
+    """An image would crash in a machine that lacks the board's instructions or memory."""
+
+    def suits(core: str, flash_start: int, flash_size: int, ram_size: int) -> bool:
+        assert board.flash and board.ram
+        return (
+            board.core in (core, "cortex-m0")
+            and board.flash.start in (flash_start, 0)  # where a machine mirrors its flash
+            and board.flash.size <= flash_size
+            and RAM_START <= board.ram.start < board.ram.end <= RAM_START + ram_size
+        )
+
+    suited = [name for name, machine in MACHINES.items() if suits(*machine)]
+    if not board.qemu_machine:
+        problem = "a Cortex-M needs a qemu_machine in its board file"
+    elif board.qemu_machine in MACHINES and board.qemu_machine not in suited:
+        problem = f"QEMU's {board.qemu_machine} lacks this board's core or memory"
+    else:
+        return
+    raise MotebenchError(f"{board.name}: {problem}" + (f"; {' or '.join(suited)} suits it" if suited else ""))
 
 
 RUNNER = Qemu

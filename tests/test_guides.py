@@ -1,0 +1,148 @@
+"""docs/extending.md, followed to the letter, and the slips that its readers will make."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from support import ROOT, copy_library
+
+import motebench
+from motebench import Finding, MotebenchError, boards
+
+GUIDES = (ROOT / "docs/extending.md").read_text()
+
+
+def steps(title):
+    """Each block of a guide, with the file that the sentence before it ends in; commands have none."""
+    guide = GUIDES.split(f"\n## {title}\n")[1].split("\n## ")[0]
+    blocks = re.findall(r"(?:`(\S+)`:)?\n\n```(\w+)\n(.*?)```", guide, re.DOTALL)
+    assert len(blocks) == guide.count("```") / 2
+    return [(None if language == "sh" else path, text) for path, language, text in blocks]
+
+
+def follow(title, folder):
+    """In a scratch checkout. Returns what the last commands printed."""
+    for name in ("harness", "lib", "results/published"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    (folder / "motebench").symlink_to("harness")
+    for path, text in steps(title):
+        if path is None:
+            script = f'motebench() {{ {shlex.quote(sys.executable)} -m motebench "$@"; }}\n{text}'
+            result = subprocess.run(
+                ["bash", "-eo", "pipefail", "-c", script],
+                cwd=folder,
+                env=os.environ | {"PYTHONPATH": str(folder)},
+                capture_output=True,
+                text=True,
+                timeout=900,
+            )
+            assert result.returncode == 0 and "warning" not in result.stderr, result.stderr
+        else:
+            with (folder / path).open("a") as file:
+                file.write(text)
+    return result.stdout
+
+
+@pytest.mark.full
+def test_a_curve(tmp_path):
+    assert re.search(r"ecdh/brainpoolP256r1/agree +micaz +asm .* ok +exact", follow("A curve", tmp_path))
+    ours, theirs = (ec.derive_private_key(k, ec.BrainpoolP256R1()) for k in (3**160, 5**100))
+    public = theirs.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    inputs = {"private": (3**160).to_bytes(32), "public": public}
+    result = motebench.call("ecdh/bp256/agree", "micaz", inputs, lib=tmp_path / "lib")
+    assert result.outputs["secret"] == ours.exchange(ec.ECDH(), theirs.public_key())
+
+
+def test_a_board(tmp_path):
+    assert re.search(r"fb/f2m163/mul .* mighty +asm .* ok +exact", follow("A board", tmp_path))
+
+
+@pytest.mark.full
+def test_an_operation(tmp_path):
+    printed = follow("An operation", tmp_path)
+    assert len(re.findall(r"scalar/k163/div .*micaz +asm .* ok ", printed)) == 2
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    return copy_library(tmp_path_factory.mktemp("slips"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("prime-curve", "prime_curve", "unknown kind 'prime_curve'; did you mean prime-curve"),
+        ("prime-curve", "binary-curve", "polynomial is missing"),
+        ("\np =", "\nq =", "p is missing"),
+        ("gy =", "Gy =", "gy is missing"),
+        ("security", "securty", "security is missing"),
+        ("aliases", "alias", "did you mean aliases"),
+        ("reproduction_only", "reproduction-only", "did you mean reproduction_only"),
+        ("bp256", "p-256", "both claim the name P-256"),
+        ('p = "0x', 'p = "', "p is not a number"),
+        ("5377", "5379", "is not prime"),
+        ("6997", "6998", "the generator is not on the curve"),
+    ],
+)
+def test_a_slip_in_a_curve_is_named(old, new, said, library):
+    ((path, text),) = (step for step in steps("A curve") if step[0])
+    (library.parent / path).write_text(text.replace(old, new))
+    with pytest.raises((MotebenchError, Finding), match=said):
+        motebench.call("scalar/brainpoolP256r1/inv", "host", {"a": bytes(32)}, lib=library)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("gy =", "Gy =", "gy is missing"),
+        ("prime-curve", "prim-curve", "no recipe for the kind prim-curve"),
+        ("h = 1", "h =", "not valid TOML"),
+        ("6997", "6998", "the generator is not on the curve"),
+    ],
+)
+def test_the_library_alone_names_a_slip_in_one_line(old, new, said, library, tmp_path):
+    ((path, text),) = (step for step in steps("A curve") if step[0])
+    (library.parent / path).write_text(text.replace(old, new))
+    command = [sys.executable, library / "configure.py", "brainpoolP256r1", "--cpu=host", "-o", tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 2 and line.startswith("brainpoolP256r1: ") and said in line
+
+
+def edited_board(name, folder, *edits):
+    text = (boards.FOLDER / f"{name}.toml").read_text()
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    (folder / "mine.toml").write_text(text)
+    return folder / "mine.toml"
+
+
+def test_a_misspelt_feature_is_pointed_out(tmp_path, caplog):
+    for name in boards.names():
+        boards.load(name)
+    assert not caplog.text
+    boards.load(edited_board("tmote-sky", tmp_path, ("mpy16", "mpy-16")))
+    assert "did you mean mpy16" in caplog.text
+
+
+def test_a_cortex_m_has_the_features_of_its_core(tmp_path):
+    for name in ("microbit", "stm32f4discovery"):
+        without = boards.load(edited_board(name, tmp_path, ("features =", "#")))
+        assert without.features == boards.load(name).features
+
+
+@pytest.mark.parametrize("machine", ["netduinoplus2", "mps2-an386"])
+def test_a_machine_that_is_too_small_is_refused_and_those_named_instead_serve(machine, tmp_path):
+    larger = ("16384", "32768")
+    with pytest.raises(MotebenchError, match=f"microbit lacks .*{machine}"):
+        motebench.run("fp/secp256r1/mul", edited_board("microbit", tmp_path, larger))
+    board = edited_board("microbit", tmp_path, larger, ('= "microbit"', f'= "{machine}"'))
+    mine, usual = motebench.run("fp/secp256r1/mul", [board, "microbit"], samples=1)
+    assert (mine.status, mine.cycles) == ("ok", usual.cycles)
