@@ -38,7 +38,7 @@ class Target:
         """
         if not (ROOT / layer / self.cpu / f"{name}.py").exists():
             return None
-        module = importlib.import_module(f"{PACKAGE}.{layer}.{self.cpu}.{name}")
+        module = importlib.import_module(f"{PACKAGE}.{layer}.{self.cpu}.{name}".replace("/", "."))
         return module if not hasattr(module, "suits") or module.suits(self) else None
 
 

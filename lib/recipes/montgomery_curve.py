@@ -13,7 +13,9 @@ def configure(build: Build) -> None:
         raise ValueError(f"{build.name}: a + 2 must be a multiple of 4")
     if h < 4 or h & (h - 1):
         raise ValueError(f"{build.name}: h must be a power of two, from 4 up")
-    add_loose_field(build, p, small=(a + 2) // 4)
+    field = add_loose_field(build, p, small=(a + 2) // 4)
     build.define(MOTE_XDH_BASE=u, MOTE_XDH_COFACTOR_BITS=h.bit_length() - 1)
     build.add_sources("ec/montgomery/*.c")
     build.prefix("xdh")
+    if backend := build.backend("ec/montgomery", "step"):
+        build.add_generated(backend.kernels(field, build.target))

@@ -1,6 +1,7 @@
 """Gives a Program its registers, evicting the value whose next use is furthest off (Belady 1966).
 
 Loads come early where that pays: the XScale's take three cycles, and the Cortex-M4's overlap when adjacent.
+On Thumb-1 a first pass counts the traffic to the stack, and a second sends the busiest to high registers.
 """
 
 from collections import defaultdict
@@ -8,11 +9,11 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from .emit import IP, LR, Arm, R, Reg
+from .parking import park
 from .program import MASK, Home, Join, Local, Program, Step, Value, Word
 
 _NEVER = 1 << 30
 _OPPOSITE = {"ne": "eq", "hs": "lo"}
-_SOON = 24  # instructions: on Thumb-1, a value needed within so many waits in a high register
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ class Kernel:
     def write(self, asm: Arm, name: str) -> None:
         program = Program(asm.features)
         self.body(program)
-        code = _Allocation(program)
+        code = _Allocation(program, {})
+        if program.thumb1:
+            code = _Allocation(program, park(code.traffic))
         with asm.function(name, self.contract), asm.frame(code.used, code.frame_bytes):
             asm.lines += [line if line.endswith(":") else f"    {line}" for line in code.lines]
 
@@ -51,8 +54,9 @@ def files(features: Iterable[str], kernels: dict[str, Kernel]) -> dict[str, str]
 
 
 class _Allocation:
-    def __init__(self, program: Program) -> None:
-        self.program, self.frame_bytes = program, program.local_bytes
+    def __init__(self, program: Program, parked: dict[Value, Reg]) -> None:
+        self.program, self.parked, self.frame_bytes = program, parked, program.local_bytes
+        self.traffic: dict[Value, list[int]] = {}  # the steps at which each is spilled, then reloaded
         self.registers = list(R[:8]) if program.thumb1 else [*R[:4], IP, LR, *R[4:12]]
         self.held = dict(zip(R[:4], program.arguments, strict=True))
         self.spilled: dict[Value, int | Reg] = {}
@@ -105,16 +109,16 @@ class _Allocation:
         self.used.add(register)
         value = self.held.pop(register, None)
         if value and value.source is None and value not in self.spilled and not self._is_spent(value):
-            self.spilled[value] = slot = self._slot(self._next_use(value) < self.now + _SOON)
-            is_high = isinstance(slot, Reg)
-            self.lines.append(f"mov {slot}, {register}" if is_high else f"str {register}, [sp, #{slot}]")
+            self.traffic[value] = [self.now]
+            self.spilled[value] = slot = self.parked.get(value) or self._slot()
+            if isinstance(slot, Reg):
+                self.used.add(slot)
+                self.lines.append(f"mov {slot}, {register}")
+            else:
+                self.lines.append(f"str {register}, [sp, #{slot}]")
         return register
 
-    def _slot(self, soon: bool) -> int | Reg:
-        for register in (IP, LR) if soon and self.program.thumb1 else ():
-            if register not in self.spilled.values():
-                self.used.add(register)
-                return register
+    def _slot(self) -> int:
         taken = {*self.spilled.values(), *(slot for slots in self.loop_slots.values() for slot in slots)}
         offset = next(at for at in range(self.program.local_bytes, _NEVER, 4) if at not in taken)
         self.frame_bytes = max(self.frame_bytes, offset + 4)
@@ -140,6 +144,7 @@ class _Allocation:
         source, program = value.source, self.program
         if source is None:
             slot = self.spilled[value]
+            self.traffic.get(value, []).append(self.now)
             self.loads.append(f"mov {to}, {slot}" if isinstance(slot, Reg) else f"ldr {to}, [sp, #{slot}]")
         elif isinstance(source, Home):
             self.loads.append(f"{source.load} {to}, {address}")
@@ -235,7 +240,7 @@ class _Allocation:
         slots = self.loop_slots.setdefault(join.label, [])
         for i, value in enumerate(join.inputs[count:]):
             if i == len(slots):
-                slots.append(int(str(self._slot(soon=False))))
+                slots.append(self._slot())
             if self.spilled.get(value) != slots[i]:
                 assert all(self.spilled.get(other) != slots[i] for other in join.inputs), "it is in the way"
                 self._flush([f"str {self._fetch(value, ())}, [sp, #{slots[i]}]"])

@@ -6,7 +6,8 @@ from ...gen import cdata
 from ...gen.build import Target
 from ..modular import PrimeField
 from .allocation import Kernel, files
-from .integers import add, chain, low_product, mac, masked, multiply, padded, scan, square, subtract
+from .integers import add, chain, low_product, mac, masked, padded, subtract
+from .products import multiply, scan, square
 from .program import Program, Shifted, Word
 
 MAX_BITS = 384  # the code of a product grows with the square of this

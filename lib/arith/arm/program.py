@@ -94,6 +94,10 @@ class Program:
     def thumb2(self) -> bool:
         return "thumb2" in self.features
 
+    @property
+    def has_umaal(self) -> bool:
+        return has_umaal(self.features)
+
     def value(self, word: Word | str) -> Value:
         return word if isinstance(word, Value) else self._constants.setdefault(word, Value(word))
 
@@ -183,6 +187,11 @@ class Program:
 
     def give(self, result: Word) -> None:
         self.steps.append(Join([Value()], [self.value(result)], 1))
+
+
+def has_umaal(features: frozenset[str]) -> bool:
+    """And with it the other instructions of ARMv6, such as SEL."""
+    return bool(features & {"dsp", "neon"})
 
 
 def shifted(word: Word, left: int) -> Shifted:
