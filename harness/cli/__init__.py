@@ -39,6 +39,8 @@ def _root(
 ) -> None:
     """Measure cryptography on small devices.
 
+    Start with `doctor`, `list` and `run`. `COMMAND --help` has each one's options.
+
     Exit status: 0 done; 1 a finding (wrong answer, crash, regression, timing leak); 2 bad usage, input or
     set-up.
     """
@@ -53,7 +55,8 @@ def application() -> typer.Typer:
     )
     app.callback()(_root)
     for name in COMMANDS:
-        app.command(name)(importlib.import_module(f"{__name__}.{name}").command)
+        command = importlib.import_module(f"{__name__}.{name}").command
+        app.command(name, short_help=command.__doc__.partition("\n")[0])(command)  # else it is cut to fit
     return app
 
 

@@ -11,7 +11,7 @@ from .output import print_json
 def command(
     benchmark: options.BenchmarkName,
     board: options.Board,
-    inputs: Annotated[list[str] | None, Argument(metavar="NAME=HEX...", help="`list` names them.")] = None,
+    inputs: Annotated[list[str] | None, Argument(metavar="NAME=HEX", help="`list` names them.")] = None,
     impl: options.Impl = None,
     runner: options.Runner = None,
     cc: options.Cc = None,

@@ -25,7 +25,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run the suite of motebench.toml on the working tree, and compare it with the baseline."""
-    from ..gate.checking import check
+    from ..gate.checking import can_be_baseline, check
 
     show = verdict.printer(format, as_json, summary, junit)
     with progress() as report:
@@ -44,10 +44,13 @@ def command(
     if checked.comparison:
         show(checked.comparison)
     if checked.updated:
-        say(f"The baseline {checked.baseline} now holds these {len(checked.records)} records.")
+        say(f"The baseline {checked.baseline} now holds today's figures.")
     elif update:
         say("The baseline is left as it was, because benchmarks failed:")
         exit_if_failed(checked.records)
     elif checked.comparison and not checked.comparison.passed:
-        say("If this is intended, `motebench check --update` accepts it. Budgets are in motebench.toml.")
+        if any(difference.kind == "over-budget" for difference in checked.comparison.differences):
+            say("Budgets are set in motebench.toml or by --budget; a new baseline does not lift them.")
+        elif not baseline and can_be_baseline(checked.records):
+            say("If this is intended, `motebench check --update` accepts it.")
         raise Exit(1)

@@ -21,7 +21,9 @@ def command(
     impl: options.Impls = None,
     jobs: options.Jobs = None,
     format: verdict.Format = "text",
-    output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Write it there.")] = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help="Write the comparison there.")
+    ] = None,
     summary: verdict.Summary = None,
     junit: verdict.Junit = None,
     as_json: options.Json = False,

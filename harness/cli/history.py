@@ -9,7 +9,7 @@ from .output import print_table, progress
 
 def command(
     revisions: Annotated[
-        str, Argument(metavar="[OLD..NEW]", help="A git range; OLD is measured too.")
+        str, Argument(metavar="OLD..NEW", help="A git range; OLD is measured too.")
     ] = "HEAD",
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the files go.")] = Path(
         "out"

@@ -8,7 +8,7 @@ from .output import print_json, print_table
 
 
 def command(
-    patterns: Annotated[list[str] | None, Argument(metavar="[PATTERN]...", help="Shell globs.")] = None,
+    patterns: Annotated[list[str] | None, Argument(metavar="PATTERN", help="Shell globs.")] = None,
     board: Annotated[str | None, Option(metavar="B", help="Show the implementations of this board.")] = None,
     add: options.Add = None,
     lib: options.Lib = None,

@@ -7,7 +7,7 @@ from .output import say
 
 
 def command(
-    results: Annotated[list[Path], Argument(metavar="FILE...", help="Results files.")],
+    results: Annotated[list[Path], Argument(metavar="FILE", help="Results files.")],
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="Replaced; may be one of them.")],
 ) -> None:
     """Join results files: drop exact repeats, and refuse conflicting records."""

@@ -5,12 +5,18 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-_BOARD = "A board's name, or the path of a board file."
+from .. import locations
+
+_NAMES = sorted(path.stem for path in (locations.PACKAGE / "boards").glob("*.toml"))  # `boards` loads slowly
+_BOARD = f"{', '.join(_NAMES)}; or the path of a board file."
 
 BenchmarkName = Annotated[str, Argument(metavar="BENCHMARK", help="Such as fb/f2m163/mul.")]
-Patterns = Annotated[list[str], Argument(metavar="PATTERN...", help="Benchmark names or shell globs.")]
+Patterns = Annotated[list[str], Argument(metavar="PATTERN", help="Benchmark names or shell globs.")]
 PatternsOrAdded = Annotated[
-    list[str] | None, Argument(metavar="[PATTERN]...", help="Names or shell globs. Default: what is added.")
+    list[str] | None,
+    Argument(
+        metavar="PATTERN", help="Benchmarks, as `list` names them, or shell globs. Default: what is added."
+    ),
 ]
 Board = Annotated[str, Option("--board", metavar="B", help=_BOARD)]
 Boards = Annotated[list[str], Option("--board", metavar="B", help=f"{_BOARD} Repeatable.")]
@@ -19,22 +25,29 @@ Impls = Annotated[
     list[str] | None,
     Option("--impl", metavar="I", help="c, asm or a name. Default: the fastest. Repeatable."),
 ]
-Runner = Annotated[str | None, Option("--runner", metavar="R", help="Default: the board's.")]
+Runner = Annotated[
+    str | None,
+    Option("--runner", metavar="R", help="What runs the code; `doctor` names them. Default: the board's."),
+]
 Seed = Annotated[int, Option("--seed", metavar="S", help="What the inputs are drawn from.")]
 Cc = Annotated[str | None, Option("--cc", metavar="CC", help="The compiler. Default: the CPU's usual one.")]
 Cflags = Annotated[str | None, Option("--cflags", metavar="F", help="The library's flags. Default: -O2.")]
 Size = Annotated[int | None, Option("--size", metavar="BYTES", help="Message length.")]
 AdSize = Annotated[int | None, Option("--ad-size", metavar="BYTES", help="Length of associated data.")]
 Sizes = Annotated[list[int] | None, Option(metavar="BYTES", help="Message length. Repeatable.")]
-AdSizes = Annotated[list[int] | None, Option(metavar="BYTES", help="Associated data. Repeatable.")]
-Ccs = Annotated[list[str] | None, Option("--cc", metavar="CC", help="Compiler. Repeatable.")]
-CflagSets = Annotated[list[str] | None, Option(metavar="F", help="Default: -O2. Repeatable.")]
+AdSizes = Annotated[list[int] | None, Option(metavar="BYTES", help="Length of associated data. Repeatable.")]
+Ccs = Annotated[
+    list[str] | None,
+    Option("--cc", metavar="CC", help="The compiler. Default: the CPU's usual one. Repeatable."),
+]
+CflagSets = Annotated[list[str] | None, Option(metavar="F", help="Compiler flags. Default: -O2. Repeatable.")]
 Lib = Annotated[
     Path | None,
     Option("--lib", metavar="DIR", help="The library. Default: the checkout's, else the installed one."),
 ]
 Add = Annotated[
-    list[Path] | None, Option("--add", metavar="DIR", help="Your own code, which runs here. Repeatable.")
+    list[Path] | None,
+    Option("--add", metavar="DIR", help="A folder of your own code; it runs with your rights. Repeatable."),
 ]
 Jobs = Annotated[int | None, Option("-j", "--jobs", metavar="N", help="Parallel jobs. Default: one a core.")]
 Fresh = Annotated[bool, Option("--fresh", help="Run again even what was measured before.")]

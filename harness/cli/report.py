@@ -10,7 +10,7 @@ from .output import say
 
 
 def command(
-    results: Annotated[list[Path], Argument(metavar="FILE...", help="Results files.")],
+    results: Annotated[list[Path], Argument(metavar="FILE", help="Results files.")],
     format: Annotated[
         str | None, Option(metavar="md|csv|latex|html", help="Default: by the name after -o, else md.")
     ] = None,
@@ -24,15 +24,16 @@ def command(
     clock: options.Clock = None,
     voltage: options.Voltage = None,
     board: Annotated[
-        list[str] | None, Option(metavar="FILE", help="For those two: your own board files.")
+        list[str] | None, Option(metavar="FILE", help="Your own board files, for --clock and --voltage.")
     ] = None,
     radio: Annotated[
         str | None, Option(metavar="NAME|FILE", help="Add the cost of sending, such as cc2420.")
     ] = None,
     battery: Annotated[
-        float | None, Option(metavar="MAH", help="For operations per battery. Default: 500.")
+        float | None,
+        Option(metavar="MAH", help="The battery's charge, for operations per battery. Default: 500."),
     ] = None,
-    battery_voltage: Annotated[float | None, Option(metavar="V", help="Default: 3.6.")] = None,
+    battery_voltage: Annotated[float | None, Option(metavar="V", help="The battery's. Default: 3.6.")] = None,
     plots: Annotated[Path | None, Option(metavar="DIR", help="Also draw charts, as PNG and PDF.")] = None,
 ) -> None:
     """Turn results files into a table, and charts."""

@@ -14,7 +14,8 @@ def command(
     function: Annotated[list[str], Option(metavar="NAME", help="The function to time. Repeatable.")],
     runner: options.Runner = None,
     expect: Annotated[
-        list[str] | None, Option(metavar="SYMBOL=HEX", help="What a variable must hold afterwards.")
+        list[str] | None,
+        Option(metavar="SYMBOL=HEX", help="What a variable must hold afterwards. Repeatable."),
     ] = None,
     cycle_limit: Annotated[int, Option(metavar="N", help="When to give up.")] = 1_000_000_000,
     output: options.Output = None,

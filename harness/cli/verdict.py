@@ -15,11 +15,18 @@ if TYPE_CHECKING:
 Thresholds = Annotated[
     list[str] | None,
     Option(
-        "--threshold", metavar="[PATTERN:][METRIC=]PERCENT", help="Allowed growth. Default: 1. Repeatable."
+        "--threshold",
+        metavar="[PATTERN:][METRIC=]PERCENT",
+        help="Allowed growth, such as 2 or 'fb/*:cycles=0'. Default: 1. Repeatable.",
     ),
 ]
 Budgets = Annotated[
-    list[str] | None, Option("--budget", metavar="[PATTERN:]METRIC=N", help="An absolute limit. Repeatable.")
+    list[str] | None,
+    Option(
+        "--budget",
+        metavar="[PATTERN:]METRIC=N",
+        help="An absolute limit, such as ram_stack=1500. Repeatable.",
+    ),
 ]
 Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Default: the nearest motebench.toml.")

@@ -102,11 +102,15 @@ def check(
     comparison = None
     if not update or {r.subject for r in old} & {r.subject for r in new}:
         comparison = compare_records(old, new, thresholds, budgets, new_must_work=True)
-    updated = update and all(record.status in ("ok", "does-not-fit") for record in new)
+    updated = update and can_be_baseline(new)
     if updated:
         earlier = {record.identity: record for record in old}
         records.write(source, (_kept(earlier.get(record.identity), record) for record in new))
     return Checked(new, comparison, source, updated)
+
+
+def can_be_baseline(made: Iterable[Record]) -> bool:
+    return all(record.status in ("ok", "does-not-fit") for record in made)
 
 
 def choose(

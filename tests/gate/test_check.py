@@ -2,10 +2,11 @@
 
 import csv
 import re
+import shutil
 import subprocess
 
 import pytest
-from support import assert_refused, cli, commit_all, copy_library, inject, json_lines, record
+from support import ROOT, assert_refused, cli, commit_all, copy_library, inject, json_lines, record
 
 import motebench
 
@@ -128,3 +129,15 @@ def test_a_revision_is_built_by_its_own_command(tmp_path):
 def test_a_baseline_that_does_not_know_its_build_names_no_change():
     old, new = (motebench.Record(**record(provenance=known)) for known in ({}, {"build": "make"}))
     assert motebench.compare([old], [new]).causes == []
+
+
+def test_an_update_is_advised_only_where_it_would_help(tmp_path):
+    folder = shutil.copytree(ROOT / "examples/firmware-gate", tmp_path / "firmware")
+    motebench.check(folder, update=True)
+    config = folder / "motebench.toml"
+    config.write_text(config.read_text().replace("-Os", "-O0"))
+    assert "--update" in cli("check", cwd=folder).stderr
+    assert "does not lift" in cli("check", "--budget=rom=1", cwd=folder).stderr
+    config.write_text(config.read_text().replace("26 39", "27 39"))
+    wrong = cli("check", cwd=folder)
+    assert (wrong.returncode, wrong.stderr) == (1, "")
