@@ -1,7 +1,6 @@
 """One added implementation, and how it is compiled."""
 
 import re
-import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +13,7 @@ from ..errors import Finding
 from ..toolchain import compiler, elf
 from ..toolchain.compiler import Product
 from ..toolchain.elf import Program
+from ..toolchain.once import Once
 from . import hosting
 
 if TYPE_CHECKING:
@@ -76,8 +76,7 @@ class Code:
     cpus: frozenset[str] | None = None  # None: any
     in_library: bool = False  # whether it replaces functions of the library, which supplies the rest
     failure: Finding | None = None  # if it is already known not to build
-    _builds: dict[tuple[object, ...], Build | Finding] = field(default_factory=dict)
-    _locks: dict[tuple[object, ...], threading.Lock] = field(default_factory=dict)
+    _builds: Once[Build] = field(default_factory=Once, init=False)
 
     def suits(self, board: Board) -> bool:
         return self.cpus is None or board.cpu in self.cpus
@@ -97,17 +96,10 @@ class Code:
 
     def build(self, workshop: "Workshop", parameters: str) -> Build:
         """Compiled once for each workshop. Raises Finding with the compiler's words."""
+        if self.failure:
+            raise self.failure
         key = (workshop, parameters if self.in_library else None)
-        with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._builds:
-                try:
-                    self._builds[key] = self.failure or self._compile(workshop, parameters)
-                except Finding as finding:
-                    self._builds[key] = finding
-        built = self._builds[key]
-        if isinstance(built, Finding):
-            raise built
-        return built
+        return self._builds.get(key, lambda: self._compile(workshop, parameters))
 
     def _compile(self, workshop: "Workshop", parameters: str) -> Build:
         tools, board = workshop.toolchain, workshop.toolchain.board

@@ -67,7 +67,7 @@ def benchmarks(catalog: Catalog, folder: Path) -> Iterator[Benchmark]:
     manifest = files.validate(Manifest, files.read_toml(path), path)
     try:
         alone = _code(manifest, folder)
-        within = replace(alone, in_library=True, _builds={}, _locks={})
+        within = replace(alone, in_library=True)
         for entry in manifest.benchmark:
             for found in [_new(entry, folder)] if entry.reference else _built_in(entry, catalog):
                 called = _with_call(found, entry, manifest) if entry.call else found

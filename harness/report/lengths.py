@@ -24,11 +24,12 @@ CAVEATS = {
 
 Axis = Literal["size", "ad_size"]
 
-_NOTES = [
+_LINE_NOTE = (
     f"Per byte and fixed: the least-squares line through the lengths that are multiples of {BLOCK} bytes, or "
-    "through all of them if fewer than two are.",
-    "Throughput is that of the longest message, fixed cost included, at the record's clock.",
-]
+    "through all of them if fewer than two are."
+)
+_THROUGHPUT = "throughput (kbit/s)"
+_THROUGHPUT_NOTE = "Throughput is that of the longest message, fixed cost included, at the record's clock."
 _MIX_NOTE = (
     "IPI is the cost per byte over a mix of packets: "
     + ", ".join(f"{weight:.0%} of {size} bytes" for size, weight in PACKET_MIX.items())
@@ -109,9 +110,7 @@ def _figures(sweep: Sweep) -> dict[str, str]:
         "longest (B)": figure(max(costs)),
         f"{unit} per byte": figure(per_byte),
         f"fixed {unit}": figure(round(fixed)),
-        "throughput (kbit/s)": figure(
-            bits / longest.time_s / 1000 if of_messages and longest.time_s else None
-        ),
+        _THROUGHPUT: figure(bits / longest.time_s / 1000 if of_messages and longest.time_s else None),
         f"IPI ({unit} per byte)": figure(packet_mix(costs) if has_mix else None),
     }
 
@@ -124,7 +123,9 @@ def _table(title: str, found: Sequence[Sweep]) -> Table:
     names = dict.fromkeys(name for row in rows for name in row)
     columns = labels | {name: [row.get(name, "") for row in rows] for name in names}
     columns = {name: cells for name, cells in columns.items() if any(cells)}
-    notes = [*_NOTES, _MIX_NOTE] if found[0].axis == "size" else _NOTES[:1]
+    notes = (
+        [_LINE_NOTE] + [_THROUGHPUT_NOTE] * (_THROUGHPUT in columns) + [_MIX_NOTE] * (found[0].axis == "size")
+    )
     return Table(
         title,
         [list(columns)],

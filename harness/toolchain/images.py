@@ -1,7 +1,6 @@
 """From a benchmark to the image that is run, and to its sizes."""
 
 import shlex
-import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from . import compiler, elf
 from .base import Toolchain
 from .compiler import Product
 from .elf import Program
+from .once import Once
 
 DEFAULT_FLAGS = "-O2"
 # The firmware around the operation is the same whatever the library's flags. It is never part of link-time
@@ -52,8 +52,7 @@ class Workshop:
     def __init__(self, library: Library, toolchain: Toolchain, cflags: str | None, pool: Executor) -> None:
         self.library, self.toolchain, self.flags = library, toolchain, split_flags(cflags)
         self.pool = pool
-        self._locks: dict[tuple[str, str], threading.Lock] = {}
-        self._archives: dict[tuple[str, str], tuple[Configuration, Product] | Finding] = {}
+        self._archives = Once[tuple[Configuration, Product]]()
         self._firmware_objects: dict[tuple[object, ...], Product] = {}
 
     def image(self, benchmark: Benchmark, impl: str, port: Path, inputs: Iterable[Values] = ()) -> Image:
@@ -107,17 +106,7 @@ class Workshop:
         ]
 
     def archive(self, parameters: str, impl: str) -> tuple[Configuration, Product]:
-        key = (parameters, impl)
-        with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._archives:
-                try:
-                    self._archives[key] = self._compile_library(parameters, impl)
-                except Finding as finding:
-                    self._archives[key] = finding
-        built = self._archives[key]
-        if isinstance(built, Finding):
-            raise built
-        return built
+        return self._archives.get((parameters, impl), lambda: self._compile_library(parameters, impl))
 
     def _compile_library(self, parameters: str, impl: str) -> tuple[Configuration, Product]:
         configuration = self.library.configure(parameters, self.toolchain.board, impl)
