@@ -14,22 +14,34 @@ SEED = 48  # bytes: entropy and nonce for 256-bit strength
 
 
 def benchmarks(parameters: Parameters) -> Iterator[Benchmark]:
-    if parameters.kind != "hash":
-        return
-    name, size = parameters.name, parameters.number("digest_bytes")
-    entry = partial(Benchmark, parameters=parameters, headers=("mote/hash.h",))
+    if parameters.kind == "sha512":
+        yield _digest(parameters, "mote/sha512.h", "mote_sha512_digest(")
+    elif parameters.kind == "hash":
+        yield _digest(parameters, "mote/hash.h", f"mote_hash_digest(&mote_{parameters.name}, ")
+        yield from _keyed(parameters)
 
-    yield entry(
+
+def _digest(parameters: Parameters, header: str, opening: str) -> Benchmark:
+    name, size = parameters.name, parameters.number("digest_bytes")
+    return Benchmark(
         f"hash/{name}/digest",
+        parameters,
+        headers=(header,),
         inputs=(raw("message"),),
         outputs=(raw("digest", size, capacity=str(size)),),
-        call=f"mote_hash_digest(&mote_{name}, o->digest, o->message, o->message_size)",
+        call=f"{opening}o->digest, o->message, o->message_size)",
         generate=lambda draw: _random(draw, message=draw.size),
         reference=lambda values: {"digest": hashlib.new(name, values["message"]).digest()},
         checked="Python's hashlib",
         secrets=("message",),
         default_size=64,
     )
+
+
+def _keyed(parameters: Parameters) -> Iterator[Benchmark]:
+    name, size = parameters.name, parameters.number("digest_bytes")
+    entry = partial(Benchmark, parameters=parameters, headers=("mote/hash.h",))
+
     yield entry(
         f"hmac/{name}/mac",
         inputs=(raw("key"), raw("message")),

@@ -8,20 +8,21 @@ from random import Random
 import pytest
 from support import nist_vectors
 
-from motebench import call, call_many
+from motebench import boards, call, call_many
+from motebench.library import Library
 
-SHA_FILES = {"sha1": "hashes/SHA1/SHA1", "sha256": "hashes/SHA2/SHA256"}
+SHA_FILES = {"sha1": "hashes/SHA1/SHA1", "sha256": "hashes/SHA2/SHA256", "sha512": "hashes/SHA2/SHA512"}
 HMAC_FILES = {"sha1": "HMAC/rfc-2202-sha1.txt", "sha256": "HMAC/rfc-4231-sha256.txt"}
 BOARDS = ["host", "micaz", "tmote-sky"]
 
-each_function = pytest.mark.parametrize("function", SHA_FILES)
+each_function = pytest.mark.parametrize("function", HMAC_FILES)
 
 
 def message(case):
     return bytes.fromhex(case["Msg"])[: int(case["Len"]) // 8]
 
 
-@each_function
+@pytest.mark.parametrize("function", SHA_FILES)
 @pytest.mark.parametrize("board", BOARDS)
 def test_nist_digests(function, board):
     cases = list(nist_vectors(f"{SHA_FILES[function]}ShortMsg.rsp"))
@@ -29,6 +30,17 @@ def test_nist_digests(function, board):
     results = call_many(f"hash/{function}/digest", board, [{"message": message(case)} for case in cases])
     assert len(cases) > 65
     assert [result.outputs["digest"].hex() for result in results] == [case["MD"] for case in cases]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("board", ["micaz", "tmote-sky", "microbit", "stm32f4discovery", "imote2"])
+def test_sha512_in_each_implementation(board):
+    """Lanes of all ones carry the furthest, and clang may branch on a carry."""
+    messages = [fill * size for fill in (b"\0", b"\xff") for size in (111, 112, 128, 300)]
+    for impl in Library.find().implementations(boards.load(board))["sha512"]:
+        results = call_many("hash/sha512/digest", board, [{"message": text} for text in messages], impl=impl)
+        assert [r.outputs["digest"] for r in results] == [hashlib.sha512(text).digest() for text in messages]
+        assert [r.cycles for r in results[:4]] == [r.cycles for r in results[4:]]
 
 
 @pytest.mark.parametrize(("function", "board"), [("sha1", "host"), *(("sha256", board) for board in BOARDS)])

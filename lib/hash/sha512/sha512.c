@@ -1,0 +1,70 @@
+#include "hash/sha512/steps.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes must be little-endian");
+
+/* Byte i of a string of big-endian lanes. */
+#define BYTE(lanes, i) ((uint8_t *)(lanes))[(uint_fast8_t)((i) ^ 7)]
+
+/* Folds the block into the chaining value, and overwrites the block. */
+static void compress(mote_sha512 *hash)
+{
+    uint64_t window[16], *w = hash->block;
+    MOTE_ROM uint64_t *constant = mote_sha512_constants;
+    mote_copy(window, hash->chain, sizeof hash->chain);
+    for (uint_fast8_t t = 0; t < 80;) {
+        mote_copy(window + 8, window, sizeof hash->chain);
+        for (uint64_t *v = window + 8; v != window; t++) {
+            if (t >= 16)
+                mote_sha512_expand(w + (t & 15), w + ((t + 1) & 15), w + ((t + 14) & 15), w + ((t + 9) & 15));
+            mote_sha512_round(--v, w + (t & 15), constant++);
+        }
+    }
+    for (uint_fast8_t i = 0; i < 8; i++)
+        mote_sha512_add(hash->chain + i, window + i);
+    mote_wipe(window, sizeof window);
+}
+
+void mote_sha512_init(mote_sha512 *hash)
+{
+    hash->size = 0;
+    mote_copy_rom(hash->chain, mote_sha512_initial, sizeof hash->chain);
+}
+
+void mote_sha512_update(mote_sha512 *hash, const uint8_t *message, size_t size)
+{
+    uint_fast8_t used = hash->size % MOTE_SHA512_BLOCK_BYTES;
+    hash->size += (uint32_t)size;
+    while (size--) {
+        BYTE(hash->block, used) = *message++;
+        if (++used == MOTE_SHA512_BLOCK_BYTES) {
+            compress(hash);
+            used = 0;
+        }
+    }
+}
+
+void mote_sha512_final(mote_sha512 *hash, uint8_t digest[MOTE_SHA512_BYTES])
+{
+    const uint_fast8_t used = hash->size % MOTE_SHA512_BLOCK_BYTES;
+    BYTE(hash->block, used) = 0x80;
+    for (uint_fast8_t i = used + 1; i < MOTE_SHA512_BLOCK_BYTES; i++)
+        BYTE(hash->block, i) = 0;
+    if (used >= MOTE_SHA512_BLOCK_BYTES - 16) {
+        compress(hash);
+        mote_zero(hash->block, sizeof hash->block);
+    }
+    const uint32_t bits[2] = {hash->size << 3, hash->size >> 29};
+    mote_copy(hash->block + 15, bits, sizeof bits);
+    compress(hash);
+    for (uint_fast8_t i = 0; i < MOTE_SHA512_BYTES; i++)
+        digest[i] = BYTE(hash->chain, i);
+    mote_wipe(hash, sizeof *hash);
+}
+
+void mote_sha512_digest(uint8_t digest[MOTE_SHA512_BYTES], const uint8_t *message, size_t size)
+{
+    mote_sha512 hash;
+    mote_sha512_init(&hash);
+    mote_sha512_update(&hash, message, size);
+    mote_sha512_final(&hash, digest);
+}
