@@ -84,7 +84,7 @@ class Aead(Scheme):
 
 class Hash(Scheme):
     laws = ""
-    baselines: ClassVar = {"digest": ("hash/sha256/digest",)}
+    baselines: ClassVar = {"digest": ("hash/sha256/digest", "hash/sha512/digest")}
 
     def inputs(self, draw: Draw) -> Mapping[str, Values]:
         values = {"message": draw.random.randbytes(draw.size)}
@@ -95,9 +95,9 @@ class Hash(Scheme):
 class Kem(Scheme):
     laws = "round trips, forgeries"
     baselines: ClassVar = {
-        "keypair": ("ecdh/secp256r1/keygen",),
-        "encapsulate": ("ecdh/secp256r1/keygen+agree",),
-        "decapsulate": ("ecdh/secp256r1/agree",),
+        "keypair": ("ecdh/x25519/keygen", "ecdh/secp256r1/keygen"),
+        "encapsulate": ("ecdh/x25519/keygen+agree", "ecdh/secp256r1/keygen+agree"),
+        "decapsulate": ("ecdh/x25519/agree", "ecdh/secp256r1/agree"),
     }
 
     def inputs(self, draw: Draw) -> Mapping[str, Values]:
@@ -125,9 +125,9 @@ class Kem(Scheme):
 class Signature(Scheme):
     laws = "round trips, forgeries"
     baselines: ClassVar = {
-        "keypair": ("ecdh/secp256r1/keygen",),
-        "sign": ("ecdsa/secp256r1/sign/rfc6979",),
-        "verify": ("ecdsa/secp256r1/verify",),
+        "keypair": ("eddsa/ed25519/keygen", "ecdh/secp256r1/keygen"),
+        "sign": ("eddsa/ed25519/sign", "ecdsa/secp256r1/sign/rfc6979"),
+        "verify": ("eddsa/ed25519/verify", "eddsa/ed25519/validate", "ecdsa/secp256r1/verify"),
     }
 
     def inputs(self, draw: Draw) -> Mapping[str, Values]:

@@ -22,6 +22,10 @@ def benchmarks(parameters: Parameters) -> Iterator[Benchmark]:
         shared = curve.agree(values["private"], values["public"])
         return {"secret": shared} if any(shared) else None
 
+    def agree_with_key(values: Values) -> Values | None:
+        agreed = agree(values)
+        return agreed and {"own_public": curve.agree(values["private"], base), **agreed}
+
     entry = partial(
         Benchmark,
         parameters=parameters,
@@ -29,19 +33,25 @@ def benchmarks(parameters: Parameters) -> Iterator[Benchmark]:
         checked="an affine model of the curve in Python",
         secrets=("private",),
     )
-    yield entry(
-        f"ecdh/{parameters.name}/keygen",
-        inputs=(private,),
-        outputs=(public,),
-        call="mote_xdh_keygen(o->public, o->private)",
-        generate=key,
-        reference=lambda values: {"public": curve.agree(values["private"], base)},
-    )
-    yield entry(
-        f"ecdh/{parameters.name}/agree",
+    for variant, function in (("", "mote_xdh_keygen"), ("/ladder", "mote_xdh_keygen_ladder")):
+        yield entry(
+            f"ecdh/{parameters.name}/keygen{variant}",
+            inputs=(private,),
+            outputs=(public,),
+            call=f"{function}(o->public, o->private)",
+            generate=key,
+            reference=lambda values: {"public": curve.agree(values["private"], base)},
+        )
+    agreeing = partial(
+        entry,
         inputs=(private, public),
-        outputs=(secret,),
-        call="o->ok = mote_xdh_agree(o->secret, o->private, o->public)",
         generate=lambda draw: {**key(draw), "public": curve.agree(key(draw)["private"], base)},
-        reference=agree,
+    )
+    call = "o->ok = mote_xdh_agree(o->secret, o->private, o->public)"
+    yield agreeing(f"ecdh/{parameters.name}/agree", outputs=(secret,), call=call, reference=agree)
+    yield agreeing(
+        f"ecdh/{parameters.name}/keygen+agree",
+        outputs=(raw("own_public", curve.size), secret),
+        call=f"mote_xdh_keygen(o->own_public, o->private); {call}",
+        reference=agree_with_key,
     )

@@ -1,6 +1,7 @@
 #include "arith/scalar_private.h"
 
-/* Montgomery reduction divides by R, so a second one, after multiplying by R^2, puts that right. */
+/* Montgomery reduction divides by R, so a second one, after multiplying by R^2, puts that right.
+ * For an a of n * R or more, the first leaves c below R but not below n, which is enough for the second. */
 void mote_scalar_reduce(mote_scalar c, mote_word *a)
 {
     mote_scalar factor;

@@ -8,7 +8,7 @@
 extern MOTE_ROM mote_modulus mote_scalar_modulus;
 extern MOTE_ROM mote_word mote_scalar_radix_squared[MOTE_SCALAR_WORDS];
 
-/* c = a mod n, for a double-length a below n * R, which it overwrites. */
+/* c = a mod n, for any double-length a, which it overwrites. */
 void mote_scalar_reduce(mote_scalar c, mote_word *a);
 
 #endif

@@ -7,41 +7,13 @@
 #define TABLES         MOTE_EC_COMB_TABLES
 #define ENTRIES        (1 << (TEETH - 1))
 #define ENTRY_WORDS    (2 * MOTE_EC_FIELD_WORDS)
-#define GATHERED       4
 
-_Static_assert(ENTRY_WORDS >= GATHERED, "the field must be wider than one word");
+#include "ec/scan.h"
 
-/* to = the words at `from` in the entry whose mask is set. They gather in registers. */
-static MOTE_NOINLINE void gather(mote_word to[GATHERED], MOTE_ROM mote_word *from, const mote_word *masks)
-{
-    mote_word a = 0, b = 0, c = 0, d = 0;
-    for (uint8_t left = ENTRIES; left; left--, from += ENTRY_WORDS - GATHERED) {
-        const mote_word mask = *masks++;
-        a |= *from++ & mask;
-        b |= *from++ & mask;
-        c |= *from++ & mask;
-        d |= *from++ & mask;
-    }
-    to[0] = a;
-    to[1] = b;
-    to[2] = c;
-    to[3] = d;
-}
-
-/* Reads the whole table, so that no address depends on the digit. */
 static void look_up(mote_ec_entry *entry, unsigned table, int8_t digit)
 {
     MOTE_ROM mote_ec_entry *entries = mote_ec_comb_table + (TABLES > 1 ? table * ENTRIES : 0);
-    const mote_word negative = mote_mask((uint8_t)digit >> 7);
-    const uint8_t index = (uint8_t)((uint8_t)digit ^ negative) >> 1;
-    mote_word masks[ENTRIES];
-    for (uint8_t j = 0; j < ENTRIES; j++)
-        masks[j] = mote_mask(mote_nonzero(j ^ index) ^ 1);
-    for (unsigned i = 0; i < ENTRY_WORDS; i += GATHERED) {
-        const unsigned first = i + GATHERED < ENTRY_WORDS ? i : ENTRY_WORDS - GATHERED;
-        gather((mote_word *)entry + first, (MOTE_ROM mote_word *)entries + first, masks);
-    }
-    mote_ec_negate_if(entry, negative);
+    mote_ec_negate_if(entry, scan((mote_word *)entry, (MOTE_ROM mote_word *)entries, digit));
 }
 
 bool mote_ec_mul_fixed(mote_ec_point *r, const mote_scalar k)

@@ -1,6 +1,6 @@
 /* Recoding with every bit read as +1 or -1 (Hamburg 2012), so that no digit is zero. */
 #include "arith/mp.h"
-#include "ec/group.h"
+#include "ec/recode.h"
 
 /* An odd k of magnitude below 2^L is the sum of (2b - 1) 2^i over the L bits b of (k - 1)/2 + 2^(L-1). */
 void mote_ec_recode_odd(int8_t *digits, const mote_word *odd, unsigned sign, mote_ec_layout layout)

@@ -3,6 +3,7 @@
 #ifndef MOTE_EC_GROUP_H
 #define MOTE_EC_GROUP_H
 
+#include "ec/recode.h"
 #include "mote/ec.h"
 
 /* A projective point, in the kind's own coordinates. The point at infinity is any with z = 0. Every
@@ -55,18 +56,6 @@ typedef struct {
 
 /* Writes the width-w NAF of k, 2 <= w <= 7, and returns its length: at most bits + 1. */
 unsigned mote_ec_naf_vartime(int8_t *digits, const mote_word *k, unsigned bits, unsigned width);
-
-/* How bits make digits: each of `columns` digits takes `teeth` bits. They are adjacent, or in a comb they are
- * `columns` apart. */
-typedef struct {
-    uint8_t teeth, columns;
-    bool comb;
-} mote_ec_layout;
-
-/* Writes one odd digit for each column, in constant time. The layout covers MOTE_SCALAR_BITS. */
-void mote_ec_recode(int8_t *digits, const mote_scalar k, mote_ec_layout layout);
-/* The same for an odd number in two's complement, whose sign is bit `sign`. */
-void mote_ec_recode_odd(int8_t *digits, const mote_word *odd, unsigned sign, mote_ec_layout layout);
 
 /* Multiplies r by the radix of the digits, count times: mote_ec_double, or the Frobenius map. */
 typedef void mote_ec_shift(mote_ec_sum *r, unsigned count);

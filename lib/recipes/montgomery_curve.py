@@ -1,7 +1,12 @@
-"""Diffie-Hellman on a Montgomery curve, over a prime just below a power of two."""
+"""Diffie-Hellman on a Montgomery curve, over a prime just below a power of two.
+
+With the base point's order `n`, keys come from a comb on the Edwards form, and otherwise from the ladder.
+"""
 
 from ..arith.loose import add_loose_field
+from ..ec.edwards.curve import EdwardsCurve
 from ..gen.build import Build
+from .edwards_curve import add_comb, check
 from .prime_field import implementations
 
 __all__ = ["configure", "implementations"]
@@ -19,3 +24,8 @@ def configure(build: Build) -> None:
     build.prefix("xdh")
     if backend := build.backend("ec/montgomery", "step"):
         build.add_generated(backend.kernels(field, build.target))
+    build.define(MOTE_XDH_COMB="n" in build.params)
+    if "n" in build.params:
+        curve = EdwardsCurve.from_montgomery(p, a, u, int(str(build.params["n"]), 0))
+        check(build.name, curve, h)
+        add_comb(build, field, curve)

@@ -178,6 +178,19 @@ def test_kems_and_signatures(tmp_path):
     assert run(tmp_path, pattern="sign/t/verify")[0].status == "ok"
 
 
+@pytest.mark.full
+def test_kems_and_signatures_are_compared_with_curve25519(tmp_path):
+    kem(tmp_path / "crypto_kem" / "t" / "clean")
+    signature(tmp_path / "crypto_sign" / "t" / "m4")
+    records = {r.benchmark: r for r in run(tmp_path, "stm32f4discovery", with_baselines=True)}
+    assert {r.status for r in records.values()} == {"ok"}
+    assert {name for name in records if "25519" in name} == {
+        *(f"ecdh/x25519/{name}" for name in ("keygen", "keygen+agree", "agree")),
+        *(f"eddsa/ed25519/{name}" for name in ("keygen", "sign", "verify", "validate")),
+    }
+    assert records["eddsa/ed25519/sign"].size == records["sign/t/sign"].size
+
+
 def test_a_response_file_checks_decapsulation(tmp_path):
     folder, private, ciphertext = kem(tmp_path / "k"), bytes(24), bytes(range(16))
     secret = hashlib.shake_256(hashlib.sha3_256(private).digest() + ciphertext).hexdigest(20)

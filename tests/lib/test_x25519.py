@@ -1,10 +1,11 @@
 """X25519 against RFC 7748 and OpenSSL."""
 
+import re
 from random import Random
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
-from support import host, nist_vectors
+from support import copy_library, host, nist_vectors
 
 import motebench
 
@@ -58,14 +59,23 @@ def test_points_of_small_order_are_rejected(board):
     assert agree(board, [(b"\x5a" * 32, little(u)) for u in publics]) == [None] * len(publics)
 
 
+@pytest.mark.parametrize("operation", ["keygen", "keygen/ladder"])
 @pytest.mark.parametrize("board", [*HOSTS, "stm32f4discovery"])
-def test_public_keys_against_openssl(board):
+def test_public_keys_against_openssl(board, operation):
     privates = [bytes(32), b"\xff" * 32, *(Random(seed).randbytes(32) for seed in range(4))]
-    results = motebench.call_many("ecdh/x25519/keygen", board, [{"private": key} for key in privates])
+    results = motebench.call_many(f"ecdh/x25519/{operation}", board, [{"private": key} for key in privates])
     assert [result.outputs["public"] for result in results] == [openssl(key, little(9)) for key in privates]
+
+
+@full
+def test_without_the_order_keys_come_from_the_ladder(tmp_path):
+    path = copy_library(tmp_path) / "params/x25519.toml"
+    path.write_text(re.sub(r"(?m)^n = .*", "", path.read_text()))
+    result = motebench.call("ecdh/x25519/keygen", "host", {"private": bytes(32)}, lib=tmp_path / "lib")
+    assert result.outputs["public"] == openssl(bytes(32), little(9))
 
 
 @pytest.mark.parametrize("board", [pytest.param(board, marks=full) for board in QUICK])
 def test_constant_time(board):
-    (check,) = motebench.ct("ecdh/x25519/agree", board, samples=1)
-    assert check.status == "ok"
+    checks = motebench.ct(["ecdh/x25519/keygen", "ecdh/x25519/agree"], board, samples=1)
+    assert [check.status for check in checks] == ["ok", "ok"]

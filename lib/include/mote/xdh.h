@@ -11,6 +11,8 @@
 
 /* The public key of a private key, which is random bytes. */
 void mote_xdh_keygen(uint8_t public_key[MOTE_XDH_BYTES], const uint8_t private_key[MOTE_XDH_BYTES]);
+/* The same, several times slower, with no table: it links hardly more than mote_xdh_agree. */
+void mote_xdh_keygen_ladder(uint8_t public_key[MOTE_XDH_BYTES], const uint8_t private_key[MOTE_XDH_BYTES]);
 
 /* The secret is not uniform, so derive keys from it with a KDF. Fails, with a secret of all zeros, if the
  * public key has small order. */

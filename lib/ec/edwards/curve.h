@@ -1,0 +1,42 @@
+/* The curve -x^2 + y^2 = 1 + d x^2 y^2 over the field of loose.h, with a generator B of prime order n.
+ *
+ * The formulas are those of Hisil, Wong, Carter and Dawson (2008). As d is not a square, they have no
+ * exceptions. */
+#ifndef MOTE_EC_EDWARDS_CURVE_H
+#define MOTE_EC_EDWARDS_CURVE_H
+
+#include "arith/loose.h"
+#include "mote/scalar.h"
+
+/* The point (x/z, y/z). Its extended coordinate xy/z is kept as two factors, e and h, which only an addition
+ * needs to multiply (Hamburg 2012). */
+typedef struct {
+    mote_loose x, y, z, e, h;
+} mote_edwards_sum;
+
+/* An affine point as (y + x)/2, (y - x)/2 and dxy. */
+typedef struct {
+    mote_loose plus, minus, product;
+} mote_edwards_entry;
+
+/* Completes a sum whose x and y are those of an affine point. */
+void mote_edwards_lift(mote_edwards_sum *r);
+void mote_edwards_double(mote_edwards_sum *r);
+/* r = r + p, or r - p. The time shows which. */
+void mote_edwards_add(mote_edwards_sum *r, const mote_edwards_entry *p, bool subtract);
+
+/* r = kB, for any k below 2^MOTE_FP_BITS. */
+void mote_edwards_mul_fixed(mote_edwards_sum *r, const mote_scalar k);
+
+/* Turns random bytes into a multiple of the cofactor, 8, with exactly MOTE_FP_BITS bits. */
+MOTE_INLINE void mote_edwards_clamp(mote_scalar k)
+{
+    const mote_word top = (mote_word)1 << (MOTE_FP_BITS - 1) % MOTE_WORD_BITS;
+    k[0] &= (mote_word)~7;
+    k[MOTE_SCALAR_WORDS - 1] = (k[MOTE_SCALAR_WORDS - 1] & (top - 1)) | top;
+}
+
+/* Generated. */
+extern MOTE_ROM mote_edwards_entry mote_edwards_comb[MOTE_EDWARDS_TABLES << (MOTE_EDWARDS_TEETH - 1)];
+
+#endif
