@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..errors import MotebenchError
 from . import options
 from .output import exit_if_failed, progress
 
@@ -22,11 +23,17 @@ def command(
     lib: options.Lib = None,
     jobs: options.Jobs = None,
     fresh: options.Fresh = False,
+    publish: Annotated[
+        Path | None, Option(metavar="DIR", help="With all: also copy the pages, PNGs and cells.csv there.")
+    ] = None,
 ) -> None:
     """Regenerate a paper's tables, with our figures beside the published ones."""
+    from ..papers import publishing
     from ..papers.regenerating import paper
     from ..papers.summary import summary
 
+    if publish is not None and (key.lower() != "all" or table):
+        raise MotebenchError("--publish replaces every paper's pages, so it needs all, and no --table")
     with progress() as report:
         made = paper(
             key, output, table=table, results=results, lib=lib, jobs=jobs, fresh=fresh, progress=report
@@ -38,7 +45,8 @@ def command(
             print(f"  {line}")
         for cell in cells:
             if cell.meets_bar is False:
-                figure = cell.figure
                 by = f"{cell.measured:,.1f} {cell.unit}" if cell.ratio is None else f"ratio {cell.ratio:.2f}"
-                print(f"  Miss: {figure.table}; {figure.row}; {figure.column}: {by}")
+                print(f"  Miss: {cell.figure.address}: {by}")
     exit_if_failed(made.records)
+    if publish is not None:
+        publishing.publish(output, publish)

@@ -37,6 +37,11 @@ class Figure:
         return UNITS.get(self.unit, 1)
 
     @property
+    def address(self) -> str:
+        """Where the paper prints it."""
+        return f"{self.table}; {self.row}; {self.column}"
+
+    @property
     def shown(self) -> str:
         return f"{int(self.value):,}" if self.value.isdigit() else self.value
 

@@ -1,17 +1,22 @@
 import csv
+import re
+from statistics import geometric_mean
 
 import pytest
 from support import cli, pdflatex, record, write_records
 
 import motebench
+from motebench import locations
 from motebench.bench import Bench
 from motebench.papers.figures import MEMORY_METRICS, SPEED_METRICS, papers
 from motebench.papers.mappings import answer_for
+from motebench.papers.redrawn import plots_of
 
 HEADER = (
     "paper,table,row,column,metric,published,unit,measured,measured_unit,ratio,accuracy,basis,"
     "benchmark,board,impl,reason\n"
 )
+RESULTS = locations.PUBLISHED.parent
 OWN = [figure for paper in papers().values() for figure in paper.figures if figure.own == "yes"]
 
 
@@ -30,6 +35,65 @@ def test_every_figure_has_a_table_and_an_answer_that_can_be_run():
             assert (
                 bench.job(run.benchmark, run.board, impl=run.impl, size=run.size).benchmark == run.benchmark
             )
+
+
+def has_an_allowed_reason(figure):
+    if figure.table == "text 3.4.8":  # an input only if the simulator is really given that number
+        source = (locations.PACKAGE / "runners/msp430/aes.c").read_text()
+        return f"[{figure.operation.upper()}] = {figure.value}," in source
+    no_cycle_model = figure.platform.startswith("cortex-a") and figure.metric == "energy"
+    return figure.scheme == "masha" or figure.metric == "current" or no_cycle_model
+
+
+def test_only_masha_and_inputs_lack_a_figure():
+    unanswered = [figure for figure in OWN if not answer_for(figure).runs]
+    assert [figure for figure in OWN if has_an_allowed_reason(figure)] == unanswered
+    with (RESULTS / "cells.csv").open() as file:
+        kept = list(csv.DictReader(file))
+    assert [not cell["measured"] for cell in kept] == [figure in unanswered for figure in OWN]
+
+
+def broken_links(folder):
+    links = [link for page in folder.glob("*.md") for link in re.findall(r"\]\((.*?)\)", page.read_text())]
+    assert links
+    broken = []
+    for path, _, anchor in (link.partition("#") for link in links):
+        if not (folder / path).exists() or (anchor and f'name="{anchor}"' not in (folder / path).read_text()):
+            broken.append(path)
+    return broken
+
+
+def test_the_kept_results_have_every_plot_and_no_broken_link():
+    assert not broken_links(RESULTS)
+    expected = {f"{key}-figure-{plot.number}.png" for key in papers() for plot in plots_of(key)}
+    assert {path.name for path in (RESULTS / "plots").iterdir()} == expected
+
+
+def test_publishing_replaces_old_plots_and_nothing_else(tmp_path):
+    out, kept = tmp_path / "out", tmp_path / "kept"
+    (kept / "plots").mkdir(parents=True)
+    for name in ("gouvea2012-figure-9.png", "mine.png"):
+        (kept / "plots" / name).write_text("old")
+    crashed = write_records(tmp_path / "a.jsonl", [record("fb/f2m163/reduce", status="crashed")])
+    assert cli("paper", "all", "--from", crashed, "-o", out, "--publish", kept).returncode == 1
+    assert not (kept / "summary.md").exists()
+
+    made = record("tinyibe/ss271/encrypt/sha1", output_bytes={"c1": 40, "c2": 16})
+    results = write_records(tmp_path / "b.jsonl", [made])
+    assert cli("paper", "all", "--from", results, "-o", out, "--publish", kept).returncode == 0
+    assert not broken_links(out) and not broken_links(kept)
+    assert {path.name for path in (kept / "plots").iterdir()} == {
+        "mine.png",
+        *(f"szczechowiak2010-figure-{number}.png" for number in ("2.5", "6.8", "6.9", "6.10")),
+    }
+    with (out / "szczechowiak2010-figure-6.9.csv").open() as file:
+        sent = [(row["source"], row["value"]) for row in csv.DictReader(file)]
+    assert sent == [("formula", "263"), ("formula", "94"), ("measured", "58"), ("published", "52")]
+    page = (kept / "summary.md").read_text()
+    assert "Figure 4.6. It is a voltage trace" in page and "Figure 5.1. None of its cells" in page
+
+    refused = cli("paper", "liu2013", "--from", results, "-o", out, "--publish", kept)
+    assert refused.returncode == 2 and "needs all" in refused.stderr
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +146,14 @@ def test_the_summary_lists_the_misses_first(from_file):
     assert page.count("| misses |") == 3 and page.index("| 1.49 |") < page.index("| meets |")
 
 
+def test_the_summary_has_the_speed_bar_of_assembly_alone(from_file):
+    page = (from_file[0] / "summary.md").read_text()
+    row = next(line for line in page.splitlines() if line.startswith("| Aranha"))
+    # Two cells at 0.16 s of 0.32 and one at 1,000 cycles of 0.39 s; the C cells at 1.49 do not count.
+    mean = (0.5 * 0.5 * 1000 / 7372800 / 0.39) ** (1 / 3)
+    assert row.endswith(f"| 3 | 0.500 | {mean:.3f} | met |")
+
+
 def test_tables_have_the_papers_shape_and_compile(from_file):
     folder = from_file[0]
     header, *rows = csv.reader((folder / "aranha2010-table-7.csv").read_text().splitlines())
@@ -113,4 +185,8 @@ def test_the_speed_bar_holds(key, tmp_path):
     memory = [cell for cell in judged if cell.figure.metric in MEMORY_METRICS]
     assert sum(not cell.meets_bar for cell in speed) <= len(speed) / 10
     assert sum(not cell.meets_bar for cell in memory) <= len(memory) / 4
-    assert max(cell.ratio for cell in speed if cell.is_assembly and cell.ratio) <= 1.15
+    assembly = [cell.ratio for cell in speed if cell.is_assembly and cell.ratio]
+    assert max(assembly) <= 1 and geometric_mean(assembly) <= 0.85
+    assert all(has_an_allowed_reason(cell.figure) for cell in made.cells if cell.measured is None)
+    for plot in plots_of(key):
+        assert (tmp_path / f"{key}-figure-{plot.number}.pdf").stat().st_size > 1000

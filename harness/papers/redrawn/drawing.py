@@ -1,0 +1,110 @@
+"""A plot's points as bars or curves, and as CSV."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ... import cache, files
+from ...report import plots
+from ...report.formats import csv_rows
+from ...report.overview import WEAK, WEAK_NOTE
+from ...report.table import Number, figure, plain
+from ..figures import Paper
+from .model import Plot, Point
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+COLUMNS = ("panel", "name", "x", "value", "unit", "source", "accuracy", "basis", "benchmark", "board")
+MODELLED = "*"
+
+_SUFFIXES = {"quoted": " (quoted)", "formula": " (formula)"}
+_STYLES = (("#14507a", "-"), ("#d9822b", "--"), ("#5b9e6f", "-."), ("#7a3f8f", ":"))
+
+
+def save(paper: Paper, plot: Plot, points: Sequence[Point], stem: Path) -> Path:
+    """Write `stem` as .png, .pdf and .csv, and return the first."""
+    files.write_whole(stem.with_name(f"{stem.name}.csv"), csv_rows([COLUMNS, *map(_row, points)]))
+    title = f"{paper.short}, Figure {plot.number}\n{plot.title[0].upper()}{plot.title[1:]}"
+    caption = " ".join([plot.note, *_provenance(points)])
+    if not plot.x_axis:
+        return plots.save_chart(plots.Chart(title, plot.axis, _bars(points), caption), stem)[0]
+    drawn = (title, caption, plot.axis, plot.x_axis, plot.logarithmic, points)
+    data = (drawn, cache.tree_digest(Path(__file__).parent))
+    return plots.save(lambda page: _draw_curves(page, plot, points, title, caption), data, stem)[0]
+
+
+def _row(point: Point) -> list[str]:
+    records = point.cell.records if point.cell else ()
+    return [
+        *(point.panel, point.name, "" if point.x is None else str(point.x)),
+        *(
+            Number(plain(point.value), plain(point.value)),
+            point.unit,
+            point.source,
+            point.accuracy,
+            point.basis,
+        ),
+        *(" ".join(dict.fromkeys(getattr(r, key) for r in records)) for key in ("benchmark", "board")),
+    ]
+
+
+def _provenance(points: Sequence[Point]) -> list[str]:
+    ours = [(point, point.cell) for point in points if point.cell]
+    if not ours:
+        return ["Nothing here is measured."]
+    records = [record for _, cell in ours for record in cell.records]
+    accuracy, *others = sorted({point.accuracy for point, _ in ours})
+    reasons = {point.basis: cell.reason for point, cell in reversed(ours) if point.basis}
+    quoted = any(point.source == "quoted" for point in points)
+    return [
+        *["Quoted values are other people's, as the paper gives them."] * quoted,
+        f"Our runs: {', '.join(dict.fromkeys(f'{r.board} in the {r.runner} runner' for r in records))}.",
+        f"Accuracy: {accuracy}{f', or modelled ({MODELLED})' * bool(others)}.",
+        *[f"Basis: {', or '.join(sorted(reasons))}."] * bool(reasons),
+        *filter(None, reasons.values()),
+        *[WEAK_NOTE] * any(record.reproduction_only for record in records),
+    ]
+
+
+def _bars(points: Sequence[Point]) -> tuple[plots.Bar, ...]:
+    ours = [point for point in points if point.cell]
+    mixed = len({point.accuracy for point in ours}) > 1
+    counted = any(point.accuracy == "instructions" for point in ours)
+    series = ("measured instructions", "published cycles") if counted else ("measured", "published")
+    suffixes = {point.name: _SUFFIXES.get(point.source, "") for point in points}
+    for point in ours:
+        weak = point.cell and any(record.reproduction_only for record in point.cell.records)
+        suffixes[point.name] = " (substitute)" * (point.basis == "substitute") + f" {WEAK}" * bool(weak)
+    return tuple(
+        plots.Bar(
+            point.panel,
+            point.name + suffixes[point.name],
+            series[point.cell is None],
+            point.value,
+            point.label or figure(point.value) + MODELLED * (mixed and point.accuracy == "modelled"),
+        )
+        for point in _measured_first(points)
+    )
+
+
+def _measured_first(points: Sequence[Point]) -> list[Point]:
+    """The first bar decides which series has the strong colour."""
+    first = next(point.name for point in points if point.cell)
+    return sorted(points, key=lambda point: point.name != first)
+
+
+def _draw_curves(page: "Figure", plot: Plot, points: Sequence[Point], title: str, caption: str) -> None:
+    page.set_size_inches(7.2, 4.4)
+    axes = page.subplots()
+    for (colour, dashes), name in zip(_STYLES, dict.fromkeys(p.name for p in points), strict=False):
+        xs, ys = zip(*((p.x, p.value) for p in points if p.name == name), strict=True)
+        axes.plot(xs, ys, dashes, color=colour, linewidth=1.8, label=name)
+    axes.set(xlabel=plot.x_axis, ylabel=plot.axis, yscale="log" if plot.logarithmic else "linear")
+    axes.yaxis.set_major_formatter("{x:,g}")
+    axes.grid(color="#e3e3e3", linewidth=0.6)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+    page.suptitle(title, x=0.01, ha="left", fontsize=11, fontweight="bold")
+    page.supxlabel(textwrap.fill(caption, 120), x=0.01, ha="left", fontsize=7.5, color="#444444")
