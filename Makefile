@@ -17,9 +17,9 @@ paper: setup
 	$(BIN)/motebench paper $(PAPER) -o "$(OUT)"
 
 results: setup
-	$(BIN)/motebench paper all -o "$(OUT)"
-	cp "$(OUT)/summary.md" "$(OUT)/cells.csv" results/
+	$(BIN)/motebench paper all -o "$(OUT)" --publish results
 	cp "$(OUT)/aranha2010-time.png" docs/
+	$(BIN)/motebench peers -o "$(OUT)/peers.jsonl" --page docs/records.md
 
 setup:
 	@tools/install-packages base boards

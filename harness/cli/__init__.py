@@ -18,7 +18,7 @@ from ..errors import Finding, MotebenchError
 
 COMMANDS = (
     *("doctor", "cache", "ports", "list", "run", "call", "time", "profile", "ct", "new"),
-    *("paper", "report", "energy", "export"),
+    *("paper", "peers", "report", "energy", "export"),
     *("compare", "check", "history", "merge"),
 )
 INTERRUPTED = 130

@@ -1,0 +1,101 @@
+"""Other libraries' figures and the published records, and the run that answers each.
+
+results/published/README.md describes peers.csv.
+"""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from .. import files, locations
+from .model import Run
+
+# By the first word of a row's target. The ATmega1284P has the ATmega128's timings, and more RAM.
+_BOARDS = {
+    **dict.fromkeys(("avr", "atmega128", "atmega1284p"), "micaz"),
+    "msp430+MPY16": "tmote-sky",
+    "msp430x+MPY16": "tinynode184",
+    "msp430x+MPY32": "msp430f5529",
+    "cortex-m0": "microbit",
+    "cortex-m4": "stm32f4discovery",
+}
+_BN158_FIELD = {"fp_mul": "fp/bn158/mul", "fp_sqr": "fp/bn158/sqr", "fp_inv": "fp/bn158/inv/vartime"}
+# By parameters, then operation. RELIC's methods take variable time, so its rows map to our variants that do.
+_NAMED = {
+    "160 bits": {"mul_unreduced": "fp/secp160r1/mul_unreduced"},
+    "256 bits": {"mul_unreduced": "fp/secp256r1/mul_unreduced"},
+    "Curve25519": {"x25519": "ecdh/x25519/agree"},
+    "K-163": {
+        "fb_mul": "fb/f2m163/mul",
+        "fb_sqr": "fb/f2m163/sqr",
+        "fb_inv": "fb/f2m163/inv/euclid",
+        "kG": "ec/k163/mul_fixed/4tnaf",
+        "kP": "ec/k163/mul_var/4tnaf",
+        "sign": "ecdsa/k163/sign/4tnaf",
+        "verify": "ecdsa/k163/verify/interleaved-4tnaf",
+    },
+    "F2^271": {
+        "fb_mul": "fb/f2m271/mul",
+        "fb_sqr": "fb/f2m271/sqr",
+        "fb_inv": "fb/f2m271/inv/euclid",
+        "pairing": "pairing/ss271/pair",
+    },
+    "BN-158": {**_BN158_FIELD, "pairing": "pairing/bn158/pair"},
+    "BN-158 G1": {**_BN158_FIELD, "kG": "ec/bn158/mul_fixed/glv-comb8", "kP": "ec/bn158/mul_var/glv-4naf"},
+}
+_PRIME_CURVES = {
+    "keygen": "ecdh/{}/keygen",
+    "ecdh": "ecdh/{}/agree",
+    "sign": "ecdsa/{}/sign",
+    "verify": "ecdsa/{}/verify",
+}
+# The AES libraries were timed without key set-up.
+_CIPHERS = {
+    "Ascon-AEAD128": "ascon/aead128/{}",
+    "AES-128-GCM": "gcm/aes128/{}/keyed",
+    "AES-128-CCM": "ccm/aes128/{}/keyed",
+}
+
+
+@dataclass(frozen=True)
+class Peer:
+    library: str
+    commit: str
+    config: str
+    target: str
+    scheme: str
+    parameters: str
+    operation: str
+    cycles: str
+    flash: str  # this and the two of RAM are empty for a quoted figure
+    ram_static: str
+    stack: str
+    checked: str
+    obtained: str
+
+    @property
+    def run(self) -> Run | None:
+        """None for what the library has no benchmark of, such as a key schedule by itself."""
+        board = _BOARDS[self.target.partition("/")[0]]
+        impl = "c" if "portable C" in self.config else "asm"
+        if length := re.search(r"msg=(\d+)B ad=0", self.parameters):
+            return Run(_CIPHERS[self.scheme].format(self.operation), board, impl, int(length[1]), 0)
+        if self.operation == "block_encrypt":
+            return Run("aes/aes128/encrypt/keyed", board, impl)
+        if self.scheme == "ECDH/ECDSA":
+            return Run(_PRIME_CURVES[self.operation].format(self.parameters), board, impl)
+        benchmark = _NAMED.get(self.parameters, {}).get(self.operation)
+        return Run(benchmark, board, impl) if benchmark else None
+
+
+@cache
+def peers() -> dict[Run, list[Peer]]:
+    """The rows that each run answers, fastest first."""
+    text = files.read_text(locations.PUBLISHED / "peers.csv")
+    found: dict[Run, list[Peer]] = {}
+    for peer in (Peer(**row) for row in csv.DictReader(io.StringIO(text))):
+        if run := peer.run:
+            found.setdefault(run, []).append(peer)
+    return {run: sorted(rows, key=lambda peer: int(peer.cycles)) for run, rows in found.items()}
