@@ -6,7 +6,7 @@ from ...gen import cdata
 from ...gen.build import Target
 from ..modular import PrimeField
 from .allocation import Kernel, files
-from .integers import add, chain, low_product, mac, masked, padded, subtract
+from .integers import ADD, SUBTRACT, add, chain, low_product, mac, masked, padded, subtract
 from .products import multiply, scan, square
 from .program import Program, Shifted, Word
 
@@ -29,7 +29,7 @@ def kernels(field: PrimeField, target: Target) -> dict[str, str]:
 
 
 def _lift_if(p: Program, field: PrimeField, a: Sequence[Word], mask: Word) -> Iterator[Word]:
-    return chain(p, ("adds", "adcs"), a, masked(p, padded(field.limbs, len(a)), mask))
+    return chain(p, ADD, a, masked(p, padded(field.limbs, len(a)), mask))
 
 
 def _trim(p: Program, field: PrimeField, a: Sequence[Word]) -> Iterator[Word]:
@@ -108,12 +108,12 @@ def _linear(field: PrimeField) -> dict[str, Kernel]:
     n, room = field.words, _room(field)
 
     def plus(p: Program, a: list[Word], b: list[Word]) -> Iterator[Word]:
-        total = chain(p, ("adds", "adcs"), a + room, b + room)
+        total = chain(p, ADD, a + room, b + room)
         yield from (next(total) for _ in a[n:])
         yield from _trim(p, field, list(total))
 
     def minus(p: Program, a: list[Word], b: list[Word]) -> Iterator[Word]:
-        total = chain(p, ("subs", "sbcs"), [*a, 0], [*b, 0])
+        total = chain(p, SUBTRACT, [*a, 0], [*b, 0])
         yield from (next(total) for _ in a[n:])
         *difference, mask = total
         yield from _lift_if(p, field, difference, mask)
@@ -136,7 +136,7 @@ def _linear(field: PrimeField) -> dict[str, Kernel]:
         "double": of("c = 2a mod p", method, (n,), lambda p, a: plus(p, a, a)),
         "neg": of("c = -a mod p", method, (n,), lambda p, a: minus(p, [0] * n, a)),
         "halve": of("c = a/2 mod p", method, (n,), halve),
-        "add_unreduced": of("c = a + b", method, (n, n), lambda p, a, b: chain(p, ("adds", "adcs"), a, b)),
+        "add_unreduced": of("c = a + b", method, (n, n), lambda p, a, b: chain(p, ADD, a, b)),
         "copy": of("c = a", method, (n,), lambda p, a: a),
         "copy_if": Kernel("c = a, if the mask is all ones", method, copy_if),
     }

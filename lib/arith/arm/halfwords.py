@@ -8,10 +8,11 @@ are two sums: of the rows that lie on words, and of those that lie halfway, whic
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from .integers import add, chain, halves, low_product, padded
-from .program import Program, Shifted, Value, Word
+from .integers import ADD, add, chain, halves, low_product, padded
+from .program import Program, Shifted, Word
 
 _MAX_PRODUCT = 0xFFFF**2
+MAX_FACTOR = 0x7FFF
 
 
 @dataclass
@@ -28,8 +29,6 @@ class _Sum:
         self.words = padded(self.words, -(-self.bound.bit_length() // 32))
         for j, word in enumerate(self.words[at:]):
             term = low_product(p, x, factors[j]) if j < len(factors) else 0
-            if carries and word == term == 0:
-                word = term = Value(0)  # one register serves as both
             if carries or (word != 0 and term != 0):
                 self.words[at + j], carries = p.operate("adcs" if carries else "adds", word, term), True
             elif word == 0:
@@ -42,37 +41,49 @@ def _split(p: Program, a: Sequence[Word]) -> tuple[list[Word], list[Word]]:
     return [low for low, _ in pairs], [high for _, high in pairs]
 
 
-def _shifted_up(p: Program, words: Sequence[Word], count: int, length: int) -> list[Word]:
-    words = padded(words, length)
-    return [
-        p.xor(0, Shifted(below, "lsr", 32 - count), Shifted(word, "lsl", count))
-        for below, word in zip([0, *words], words[:length], strict=False)
+def _join(p: Program, whole: Sequence[Word], halfway: Sequence[Word], count: int) -> Iterator[Word]:
+    """whole + halfway·2^count. The shifts start at the top, which is still in registers."""
+    words = [0, *padded(halfway, len(whole))]
+    moved = [
+        p.xor(0, Shifted(words[i + 1], "lsl", count), Shifted(words[i], "lsr", 32 - count))
+        for i in reversed(range(len(whole)))
     ]
+    return chain(p, ADD, whole, reversed(moved))
 
 
 def multiply(p: Program, a: Sequence[Word], b: Sequence[Word]) -> Iterator[Word]:
     low, high = _split(p, b)
     whole, halfway = _Sum(p), _Sum(p)
     for i, word in enumerate(a):
-        halfway.add_row(i, halves(p, word)[0], high)
-        halfway.add_row(i, halves(p, word)[1], low)
-    moved = _shifted_up(p, halfway.words, 16, len(a) + len(b))
-    for i, word in enumerate(a):
         whole.add_row(i, halves(p, word)[0], low)
         whole.add_row(i + 1, halves(p, word)[1], high)
-    return chain(p, ("adds", "adcs"), whole.words, moved)
+    for i, word in enumerate(a):
+        halfway.add_row(i, halves(p, word)[0], high)
+        halfway.add_row(i, halves(p, word)[1], low)
+    return _join(p, whole.words, halfway.words, 16)
 
 
 def square(p: Program, a: Sequence[Word]) -> Iterator[Word]:
     n, (low, high) = len(a), _split(p, a)
-    whole, halfway = _Sum(p), _Sum(p)
+    crossed, halfway = _Sum(p), _Sum(p)
+    for i in range(1, n):
+        crossed.add_row(i, low[i], low[:i])
+        crossed.add_row(i + 1, high[i], high[:i])
+    squares = (low_product(p, half, half) for pair in zip(low, high, strict=True) for half in pair)
+    once = padded(crossed.words, 2 * n)
+    whole = add(p, squares, add(p, once, once))
     for i in range(n):
         halfway.add_row(i, low[i], high)
-    moved = _shifted_up(p, halfway.words, 17, 2 * n)
-    for i in range(1, n):
-        whole.add_row(i, low[i], low[:i])
-        whole.add_row(i + 1, high[i], high[:i])
-    crossed = padded(whole.words, 2 * n)
-    total = add(p, moved, add(p, crossed, crossed))
-    squares = (low_product(p, half, half) for pair in zip(low, high, strict=True) for half in pair)
-    return chain(p, ("adds", "adcs"), total, squares)
+    return _join(p, whole, halfway.words, 17)
+
+
+def scale_add(p: Program, a: Sequence[Word], factor: int, b: Sequence[Word], carry: Word) -> Iterator[Word]:
+    """a·factor + b + carry, where b has one word more than a, and the carry is below 2^31.
+
+    A low half's product has room for the carry word and the flag, so each word leaves its last carry there."""
+    for i, (x, y) in enumerate(zip(a, b[:-1], strict=True)):
+        low = p.operate(ADD[i > 0], low_product(p, p.compute("uxth {0}, {1}", x), factor), carry)
+        high = low_product(p, p.shift(x, -16), factor)
+        word, carry = add(p, [p.shift(high, 16), p.shift(high, -16)], [y, 0])
+        yield p.operate("adds", word, low)
+    yield p.operate(ADD[len(a) > 0], b[-1], carry)

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from .program import MASK, Home, Program, Step, Value, Word
 
+ADD, SUBTRACT = ("adds", "adcs"), ("subs", "sbcs")  # the first instruction of a chain, and the rest
+
 
 def chain(p: Program, names: tuple[str, str], a: Iterable[Word], b: Iterable[Word]) -> Iterator[Word]:
     """Each word is computed when it is asked for, and nothing may change the carry in between."""
@@ -16,11 +18,11 @@ def chain(p: Program, names: tuple[str, str], a: Iterable[Word], b: Iterable[Wor
 
 
 def add(p: Program, a: Iterable[Word], b: Iterable[Word]) -> list[Word]:
-    return list(chain(p, ("adds", "adcs"), a, b))
+    return list(chain(p, ADD, a, b))
 
 
 def subtract(p: Program, a: Iterable[Word], b: Iterable[Word]) -> list[Word]:
-    return list(chain(p, ("subs", "sbcs"), a, b))
+    return list(chain(p, SUBTRACT, a, b))
 
 
 def masked(p: Program, words: Iterable[Word], mask: Word) -> Iterator[Word]:

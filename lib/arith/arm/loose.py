@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from ...gen.build import Target
 from ..loose import LooseField
+from . import halfwords
 from .allocation import Kernel, files
 from .fp import MAX_BITS
-from .integers import add, chain, low_product, mac, padded, subtract
+from .integers import ADD, SUBTRACT, add, chain, low_product, mac, padded, subtract
 from .products import multiply, square
 from .program import Program, Shifted, Word
 
@@ -42,7 +43,7 @@ class Arithmetic:
             return self._scale_add(a, 1, b)
         *low, top, carry = add(p, [*a, 0], [*b, 0])
         top, excess = self._split(top, carry)
-        return chain(p, ("adds", "adcs"), [*low, top], padded([excess], len(a)))
+        return chain(p, ADD, [*low, top], padded([excess], len(a)))
 
     def sub(self, a: Number, b: Number) -> Iterator[Word]:
         """Sets the top bit, so that taking away what that and the borrow have added cannot borrow again."""
@@ -50,7 +51,7 @@ class Arithmetic:
         *low, top, borrow = subtract(p, [*a, 0], [*b, 0])
         added = p.operate("sub", p.shift(p.invert(top), -31), Shifted(borrow, "lsl", 1))
         excess = low_product(p, added, self.field.wrap // 2)
-        return chain(p, ("subs", "sbcs"), [*low, p.operate("orr", top, _TOP_BIT)], padded([excess], len(a)))
+        return chain(p, SUBTRACT, [*low, p.operate("orr", top, _TOP_BIT)], padded([excess], len(a)))
 
     def _reduce(self, wide: Number) -> Iterator[Word]:
         n = self.field.words
@@ -68,6 +69,9 @@ class Arithmetic:
         p = self.p
         multiplier = p.value(factor) if p.has_umaal else factor
         top, carry = self._split(*mac(p, a[-1], multiplier, b[-1]))
+        if p.thumb1 and factor <= halfwords.MAX_FACTOR:
+            yield from halfwords.scale_add(p, a[:-1], factor, [*b[:-1], top], carry)
+            return
         for x, y in zip(a[:-1], b[:-1], strict=True):
             word, carry = mac(p, x, multiplier, y, carry)
             yield word

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from . import halfwords, umaal
-from .integers import add, chain, mac, padded, subtract
+from .integers import ADD, SUBTRACT, add, chain, mac, padded, subtract
 from .program import Program, Shifted, Value, Word
 
 _KARATSUBA = 6  # words: the least for which it pays on Thumb-1
@@ -60,21 +60,24 @@ def _karatsuba(p: Program, a: Sequence[Word], b: Sequence[Word]) -> Iterator[Wor
         *words, sign = subtract(p, [*x, 0], [*y, 0])
         return subtract(p, (p.xor(word, sign) for word in words), [sign] * h), sign
 
-    x, sign = distance(a[:h], a[h:])
-    if a is b:
-        middle, low, high = (list(square(p, half)) for half in (x, a[:h], a[h:]))
-    else:
+    def times(x: Sequence[Word], y: Sequence[Word]) -> list[Word]:
+        return list(square(p, x) if a is b else multiply(p, x, y))
+
+    x, sign = y, _ = distance(a[:h], a[h:])
+    if a is not b:
         y, y_sign = distance(b[h:], b[:h])
         sign = p.xor(sign, y_sign)
-        middle, low, high = (list(multiply(p, *pair)) for pair in ((x, y), (a[:h], b[:h]), (a[h:], b[h:])))
-    both = add(p, [*low, 0], [*high, 0])
+    middle, low, high = times(x, y), times(a[:h], b[:h]), times(a[h:], b[h:])
+    high = add(p, high, padded(low[h:], 2 * h))  # the halves that overlap are added once, and serve twice
+    inner = add(p, [*high, 0], [*low[:h], *high[:h], 0])
     if a is b:
-        both = subtract(p, both, [*middle, 0])
+        *inner, carry = subtract(p, inner, [*middle, 0])
     else:
         p.perform("cmn {0}, {0}", sign)  # carries in the 1 that completes a negation
-        both = [p.operate("adcs", x, p.xor(y, sign)) for x, y in zip(both, [*middle, 0], strict=True)]
-    yield from low[:h]
-    yield from chain(p, ("adds", "adcs"), low[h:] + high, padded(both, 3 * h))
+        pairs = zip(inner, [*middle, 0], strict=True)
+        *inner, carry = (p.operate("adcs", word, p.xor(term, sign)) for word, term in pairs)
+    yield from low[:h] + inner
+    yield from chain(p, ADD, high[h:], [carry, *[p.plain(Shifted(carry, "asr", 31))] * (h - 1)])
 
 
 def square(p: Program, a: Sequence[Word]) -> Iterator[Word]:

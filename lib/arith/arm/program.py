@@ -136,6 +136,8 @@ class Program:
         return self.compute(f"{name} {{0}}, {{1}}, {{2}}", a, b)
 
     def _operate_narrow(self, name: str, a: Word, b: Word) -> Value:
+        if a == b == 0:
+            a = b = Value(0)  # one register serves as both, and no zero is kept for later
         if name not in ("adds", "subs"):
             return self.compute(f"{name} {{0}}, {{2}}", a, b, tied=1, commutes=name not in ("sbcs", "bics"))
         if isinstance(b, int) and b < 256:
