@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...arith.arm.allocation import Kernel, files
+from ...arith.arm.kernel import Kernel, files
 from ...arith.arm.program import Program, Shifted, Word, shifted
 from ...gen.build import Build
 from .. import rounds

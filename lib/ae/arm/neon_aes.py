@@ -53,9 +53,9 @@ def _encrypt(rounds: int) -> str:
 
     with asm.function("mote_aes_encrypt", "out = AES(key, in)"), asm.frame(_halves(TURNED)):
         asm.vld1(block, _halves(STATE))
-        asm.load_constant(IP, "shift_rows")
+        asm.load_address(IP, "shift_rows")
         asm.vld1(IP, _halves(SHIFT_ROWS))
-        asm.load_constant(IP, "mote_aes_sbox")
+        asm.load_address(IP, "mote_aes_sbox")
         asm.vmov(STEP, 32, size="i8")
         asm.vmov(POLYNOMIAL, 0x1B, size="i8")
         asm.mov(left, rounds)
@@ -78,8 +78,8 @@ def _encrypt(rounds: int) -> str:
 def _sbox() -> str:
     asm, (block, is_inverse) = Arm(METHOD), R[:2]
     with asm.function("mote_aes_compute_sbox", "SubBytes or its inverse, in place"), asm.frame():
-        asm.load_constant(IP, "mote_aes_sbox")
-        asm.load_constant(R[2], "mote_aes_inverse_sbox")
+        asm.load_address(IP, "mote_aes_sbox")
+        asm.load_address(R[2], "mote_aes_inverse_sbox")
         asm.cmp(is_inverse, 0)
         asm.mov(IP, R[2], when="ne")
         asm.vld1(block, _halves(INDICES))

@@ -7,7 +7,7 @@ needs no key schedule of its own.
 from collections.abc import Sequence
 from functools import partial
 
-from ...arith.arm.allocation import Kernel, files
+from ...arith.arm.kernel import Kernel, files
 from ...arith.arm.program import Program, Shifted, Word
 from ...gen.build import Build
 from ..tables import aes_product, aes_sbox, rom_table

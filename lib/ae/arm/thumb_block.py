@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...arith.arm.emit import Arm, R, Reg
+from ...arith.arm.emit import LR, Arm, R, Reg
 from ...gen.build import Build
 
 BLOCK_BYTES = 16
@@ -29,7 +29,7 @@ def kernels(build: Build) -> dict[str, str]:
         asm.subs(R[1], 1)
         asm.branch("pl", carry)
         asm.place(done)
-    with asm.function("mote_block_equal", "In constant time"), asm.frame([R[14]]):
+    with asm.function("mote_block_equal", "In constant time"), asm.frame([LR]):
         asm.bl("mote_equal")
     with asm.function("mote_ae_wipe", "Zeroes whole words"), asm.frame():
         asm.movs(R[2], 0)

@@ -5,59 +5,29 @@ On Thumb-1 a first pass counts the traffic to the stack, and a second sends the 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 
-from .emit import IP, LR, Arm, R, Reg
+from .emit import IP, LR, R, Reg
 from .parking import park
-from .program import MASK, Home, Join, Local, Program, Step, Value, Word
+from .program import MASK, Home, Join, Local, Program, Step, Value
 
 _NEVER = 1 << 30
 _OPPOSITE = {"ne": "eq", "hs": "lo"}
 
 
-@dataclass(frozen=True)
-class Kernel:
-    contract: str
-    method: str
-    body: Callable[[Program], None]
-
-    @staticmethod
-    def of_words(
-        contract: str, method: str, lengths: Sequence[int], result: Callable[..., Iterable[Word]]
-    ) -> "Kernel":
-        """c = result(program, a, ...), for inputs of these lengths."""
-
-        def body(p: Program) -> None:
-            c, *inputs = p.arguments
-            p.store(c, result(p, *map(p.words, inputs, lengths)))
-
-        return Kernel(contract, method, body)
-
-    def write(self, asm: Arm, name: str) -> None:
-        program = Program(asm.features)
-        self.body(program)
-        code = _Allocation(program, {})
-        if program.thumb1:
-            code = _Allocation(program, park(code.traffic))
-        with asm.function(name, self.contract), asm.frame(code.used, code.frame_bytes):
-            asm.lines += [line if line.endswith(":") else f"    {line}" for line in code.lines]
+def allocate(program: Program) -> "Allocation":
+    first = Allocation(program, {})
+    return Allocation(program, park(first.traffic)) if program.thumb1 else first
 
 
-def files(features: Iterable[str], kernels: dict[str, Kernel]) -> dict[str, str]:
-    """For each stem, a file that defines mote_<stem>."""
-    texts = {}
-    for stem, kernel in kernels.items():
-        kernel.write(asm := Arm(kernel.method, features), f"mote_{stem}")
-        texts[f"{stem}.S"] = asm.text()
-    return texts
+class Allocation:
+    """Its `lines` are the body of a function, which changes the registers `used` and needs `frame_bytes`."""
 
-
-class _Allocation:
     def __init__(self, program: Program, parked: dict[Value, Reg]) -> None:
         self.program, self.parked, self.frame_bytes = program, parked, program.local_bytes
         self.traffic: dict[Value, list[int]] = {}  # the steps at which each is spilled, then reloaded
         self.registers = list(R[:8]) if program.thumb1 else [*R[:4], IP, LR, *R[4:12]]
+        self.spill_lines: dict[Value, int] = {}
         self.held = dict(zip(R[:4], program.arguments, strict=True))
         self.spilled: dict[Value, int | Reg] = {}
         self.loop_slots: dict[str, list[int]] = {}
@@ -73,6 +43,8 @@ class _Allocation:
                 self._join(step)
             else:
                 self._step(step)
+        idle = {line for value, line in self.spill_lines.items() if len(self.traffic[value]) == 1}
+        self.lines = [line for i, line in enumerate(self.lines) if i not in idle]
 
     def _survey(self) -> None:
         self.uses: dict[Value, list[int]] = defaultdict(list)
@@ -109,7 +81,7 @@ class _Allocation:
         self.used.add(register)
         value = self.held.pop(register, None)
         if value and value.source is None and value not in self.spilled and not self._is_spent(value):
-            self.traffic[value] = [self.now]
+            self.traffic[value], self.spill_lines[value] = [self.now], len(self.lines)
             self.spilled[value] = slot = self.parked.get(value) or self._slot()
             if isinstance(slot, Reg):
                 self.used.add(slot)

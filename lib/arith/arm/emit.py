@@ -1,6 +1,8 @@
 """The ARM instruction sets in unified syntax (A32, Thumb and NEON), and the AAPCS calling convention.
 
-The destination comes first. An int is an immediate. The assembler checks what each core can encode."""
+The destination comes first. An int is an immediate. The assembler checks what each core can encode.
+Here are the instructions of the generators that choose their own registers; the others write a Program.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +11,6 @@ from typing import Generic, Literal, TypeVar
 
 from ...gen.listing import Listing
 
-Shift = Literal["lsl", "lsr", "asr", "ror"]
 Condition = Literal["eq", "ne", "cs", "cc", "hs", "lo", "mi", "pl", "hi", "ls", "ge", "lt", "gt", "le"]
 
 
@@ -33,27 +34,17 @@ class Reg:
         """The memory that this addresses once it has moved by `step`."""
         return Memory(f"[{self}, {_text(step)}]!")
 
-    def shifted(self, kind: Shift, count: "int | Reg") -> "Reg | Shifted":
-        return self if count == 0 else Shifted(self, kind, count)
-
-    def __lshift__(self, count: "int | Reg") -> "Reg | Shifted":
-        return self.shifted("lsl", count)
-
-    def __rshift__(self, count: "int | Reg") -> "Reg | Shifted":
-        return self.shifted("lsr", count)
-
-    def ror(self, count: int) -> "Reg | Shifted":
-        return self.shifted("ror", count % 32)
+    def __lshift__(self, count: int) -> "Reg | Shifted":
+        return Shifted(self, count) if count else self
 
 
 @dataclass(frozen=True)
 class Shifted:
     register: Reg
-    kind: Shift
-    count: int | Reg
+    left: int
 
     def __str__(self) -> str:
-        return f"{self.register}, {self.kind} {_text(self.count)}"
+        return f"{self.register}, lsl #{self.left}"
 
 
 @dataclass(frozen=True)
@@ -72,18 +63,6 @@ class Double:
 
     def __str__(self) -> str:
         return f"d{self.number}"
-
-    def lane(self, index: int) -> "Lane":
-        return Lane(self, index)
-
-
-@dataclass(frozen=True)
-class Lane:
-    register: Double
-    index: int
-
-    def __str__(self) -> str:
-        return f"{self.register}[{self.index}]"
 
 
 @dataclass(frozen=True, order=True)
@@ -111,7 +90,6 @@ R = tuple(Reg(number) for number in range(16))
 D = tuple(Double(number) for number in range(32))
 Q = tuple(Quad(number) for number in range(16))
 IP, SP, LR, PC = R[12:]
-ARGUMENTS = R[:4]  # later ones are on the stack. The result goes in r0
 CALL_SAVED = frozenset(R[4:12])
 VECTORS_SAVED = D[8:16]
 
@@ -122,7 +100,7 @@ def _text(operand: object) -> str:
     return f"#{operand}" if isinstance(operand, int) else str(operand)
 
 
-def _list(registers: Iterable[Reg | Double | Lane]) -> str:
+def _list(registers: Iterable[Reg | Double]) -> str:
     return "{" + ", ".join(map(str, registers)) + "}"
 
 
@@ -156,21 +134,15 @@ def _transfers(count: int) -> list[_Instruction[Reg | Memory]]:
     return [_Instruction() for _ in range(count)]
 
 
-def _neon(count: int) -> list[_Instruction[Vector | Lane | Reg | Memory | int]]:
+def _neon(count: int) -> list[_Instruction[Vector | Reg | Memory | int]]:
     return [_Instruction() for _ in range(count)]
 
 
 class Arm(Listing):
-    mov, movs, mvn, mvns, movw, movt, cmp, cmn, tst, teq = _data(10)
-    add, adds, adc, adcs, sub, subs, sbc, sbcs, rsb, rsbs = _data(10)
-    and_, ands, orr, orrs, eor, eors, bic, bics, orn = _data(9)
-    lsl, lsls, lsr, lsrs, asr, asrs, ror, rors, rrx, rrxs = _data(10)
-    mul, muls, mla, umull, umlal, umaal, smull, smlal = _data(8)
-    uxtb, uxth, sxtb, sxth, ubfx, sbfx, bfi, bfc, rev, rev16, rbit, clz, bx, blx = _data(14)
-    ldr, ldrb, ldrh, ldrd, str_, strb, strh, strd = _transfers(8)
-    vmov, vmvn, veor, vand, vorr, vbic, vbsl, vbit, vbif, vadd, vsub, vceq, vtst = _neon(13)
-    vshl, vshr, vsli, vsri, vsra, vshll, vshrn, vmovl, vmovn, vmul, vmull = _neon(11)
-    vext, vdup, vswp, vtrn, vzip, vuzp, vrev16, vrev32, vrev64, vldr, vstr = _neon(11)
+    mov, movs, cmp, add, adds, sub, subs, orr, orrs, eor, eors, lsls, ubfx, bx = _data(14)
+    ldr, ldrb, str_, strb = _transfers(4)
+    vmov, vdup, vswp, vext, vrev32, vrev64, vldr, vstr = _neon(8)
+    veor, vand, vadd, vsub, vmull, vshl, vshr, vsli, vsri = _neon(9)
 
     def __init__(self, method: str, features: Iterable[str] = ()) -> None:
         """`features` are the target's: with `thumb1` or `thumb2` the code is Thumb, and otherwise A32."""
@@ -183,7 +155,7 @@ class Arm(Listing):
 
     @contextmanager
     def function(self, name: str, contract: str, *, exported: bool = True) -> Iterator[None]:
-        """The constants of `load_constant` follow it."""
+        """The literals of `load_address` follow it."""
         self.lines += ["", f"/* {contract} */"]
         with self._symbol(name, ".text", "ax", "function", 4, exported):
             yield
@@ -201,21 +173,14 @@ class Arm(Listing):
     def branch(self, condition: Condition, target: str) -> None:
         self.emit(f"b{condition}", target)
 
-    def load_constant(self, d: Reg, value: int | str) -> None:
-        """Any number, or the address of a symbol."""
-        self.emit("ldr", d, f"={value & 0xFFFFFFFF:#x}" if isinstance(value, int) else f"={value}")
-
-    def ldm(self, base: Reg, registers: Sequence[Reg], *, advance: bool = False) -> None:
-        self._multiple("ldm", base, registers, advance)
+    def load_address(self, d: Reg, symbol: str) -> None:
+        self.emit("ldr", d, f"={symbol}")
 
     def stm(self, base: Reg, registers: Sequence[Reg], *, advance: bool = False) -> None:
         self._multiple("stm", base, registers, advance)
 
     def vldm(self, base: Reg, registers: Sequence[Double], *, advance: bool = False) -> None:
         self._multiple("vldm", base, registers, advance)
-
-    def vstm(self, base: Reg, registers: Sequence[Double], *, advance: bool = False) -> None:
-        self._multiple("vstm", base, registers, advance)
 
     def _multiple(self, mnemonic: str, base: Reg, registers: Sequence[Reg | Double], advance: bool) -> None:
         numbers = [register.number for register in registers]
@@ -250,12 +215,11 @@ class Arm(Listing):
             left -= part
 
     @contextmanager
-    def frame(self, used: Iterable[Reg | Double] = (), size: int = 0) -> Iterator[int]:
+    def frame(self, used: Iterable[Reg | Double] = (), size: int = 0) -> Iterator[None]:
         """A function's entry and return. Saves those of `used` that a callee must, with lr if it is named,
         and makes room for `size` bytes at sp. With any room, or with lr, sp stays a multiple of 8.
 
-        Gives the offset from sp of the first argument on the stack. On Thumb-1, r8 to r11 pass through
-        r4 to r7, which are then saved too."""
+        On Thumb-1, r8 to r11 pass through r4 to r7, which are then saved too."""
         used = set(used)
         core = {r for r in used if isinstance(r, Reg) and (r in CALL_SAVED or r == LR)}
         high = sorted(core & set(R[8:12])) if "thumb1" in self.features else []
@@ -275,7 +239,7 @@ class Arm(Listing):
         if vectors:
             self.emit("vpush", _list(vectors))
         self.advance(SP, -size)
-        yield size + saved
+        yield
         self.advance(SP, size)
         if vectors:
             self.emit("vpop", _list(vectors))

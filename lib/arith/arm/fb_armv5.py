@@ -6,8 +6,8 @@ from itertools import combinations_with_replacement
 
 from ...gen.build import Target
 from ..binary_field import BinaryField, exponents_of
-from .allocation import Kernel, files
 from .integers import padded
+from .kernel import Kernel, files
 from .program import Program, Word, shifted
 
 BLOCK = 3  # words: two factors and their product fill the registers

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from ...gen import cdata
 from ...gen.build import Target
 from ..modular import PrimeField
-from .allocation import Kernel, files
 from .integers import ADD, SUBTRACT, add, chain, low_product, mac, masked, padded, subtract
+from .kernel import Kernel, files
 from .products import multiply, scan, square
 from .program import Program, Shifted, Word
 

@@ -80,7 +80,7 @@ def square(p: Program, a: Sequence[Word]) -> Iterator[Word]:
 def scale_add(p: Program, a: Sequence[Word], factor: int, b: Sequence[Word], carry: Word) -> Iterator[Word]:
     """a·factor + b + carry, where b has one word more than a, and the carry is below 2^31.
 
-    A low half's product has room for the carry word and the flag, so each word leaves its last carry there."""
+    A low half's product has room for the carry word and the flag, where each word leaves a carry."""
     for i, (x, y) in enumerate(zip(a, b[:-1], strict=True)):
         low = p.operate(ADD[i > 0], low_product(p, p.compute("uxth {0}, {1}", x), factor), carry)
         high = low_product(p, p.shift(x, -16), factor)

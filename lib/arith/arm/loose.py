@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from ...gen.build import Target
 from ..loose import LooseField
 from . import halfwords
-from .allocation import Kernel, files
 from .fp import MAX_BITS
 from .integers import ADD, SUBTRACT, add, chain, low_product, mac, padded, subtract
+from .kernel import Kernel, files
 from .products import multiply, square
 from .program import Program, Shifted, Word
 

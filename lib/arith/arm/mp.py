@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ...gen.build import Target
-from .allocation import Kernel, files
 from .integers import mac
+from .kernel import Kernel, files
 from .program import MASK, Program, Shifted, Step, Value, Word
 
 DIVSTEPS = 31

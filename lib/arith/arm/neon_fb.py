@@ -100,7 +100,7 @@ def _comb(p: Polynomials, field: BinaryField, words: int) -> Polynomial:
 def _square_by_table(words: int) -> str:
     asm, table, squares = Arm("Squaring by a table of the squares of bytes"), LR, (B, SPARE, R[4], IP)
     with asm.function("mote_fb_sqr_unreduced_table", "c = a^2, unreduced"), asm.frame((*squares, table)):
-        asm.load_constant(table, "squares")
+        asm.load_address(table, "squares")
         for word in range(words):
             for byte, square in enumerate(squares):
                 asm.ldrb(square, A[4 * word + byte])

@@ -9,6 +9,7 @@ from itertools import combinations
 from ..binary_field import BinaryField
 from .emit import Arm
 from .neon import Limb, Program, Value, Virtual, as_value
+from .neon_allocation import finish
 
 Polynomial = list[Limb]
 
@@ -141,5 +142,5 @@ def kernel(files: dict[str, str], stem: str, method: str, contract: str) -> Iter
     asm = Arm(method)
     with asm.function(f"mote_{stem}", contract):
         yield (program := Polynomials(asm))
-        program.finish()
+        finish(program)
     files[f"{stem}.S"] = asm.text()

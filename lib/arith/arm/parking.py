@@ -13,7 +13,8 @@ def park(traffic: Mapping[Value, Sequence[int]]) -> dict[Value, Reg]:
     """`traffic` has the steps at which each value is spilled and reloaded."""
     parked: dict[Value, Reg] = {}
     for register, cost in _COSTS.items():
-        gain, chosen = _busiest({value: steps for value, steps in traffic.items() if value not in parked})
+        left = {value: steps for value, steps in traffic.items() if value not in parked and len(steps) > 1}
+        gain, chosen = _busiest(left)
         if gain > cost:
             parked |= dict.fromkeys(chosen, register)
     return parked

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from . import halfwords, umaal
-from .integers import ADD, SUBTRACT, add, chain, mac, padded, subtract
+from .integers import ADD, add, chain, mac, padded, subtract
 from .program import Program, Shifted, Value, Word
 
 _KARATSUBA = 6  # words: the least for which it pays on Thumb-1

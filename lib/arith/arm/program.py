@@ -7,9 +7,11 @@ Thumb-1 has no shifted operand, and there any addition, subtraction or shift cha
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Literal
 
-from .emit import Condition, Shift
+from .emit import Condition
 
+Shift = Literal["lsl", "lsr", "asr", "ror"]
 MASK = 0xFFFFFFFF
 
 

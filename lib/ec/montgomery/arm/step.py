@@ -6,8 +6,8 @@ register is spent on a pointer.
 
 from functools import partial
 
-from ....arith.arm.allocation import Kernel, files
 from ....arith.arm.fp import MAX_BITS
+from ....arith.arm.kernel import Kernel, files
 from ....arith.arm.loose import Arithmetic, Number
 from ....arith.arm.program import Program, Word, has_umaal
 from ....arith.loose import LooseField

@@ -1,0 +1,45 @@
+"""A Program as a C function in a file of its own."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from .allocation import allocate
+from .emit import Arm
+from .program import Program, Word
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """`contract` heads the function, and `method` its file."""
+
+    contract: str
+    method: str
+    body: Callable[[Program], None]
+
+    @staticmethod
+    def of_words(
+        contract: str, method: str, lengths: Sequence[int], result: Callable[..., Iterable[Word]]
+    ) -> "Kernel":
+        """c = result(program, a, ...), for inputs of these lengths."""
+
+        def body(p: Program) -> None:
+            c, *inputs = p.arguments
+            p.store(c, result(p, *map(p.words, inputs, lengths)))
+
+        return Kernel(contract, method, body)
+
+    def write(self, asm: Arm, name: str) -> None:
+        program = Program(asm.features)
+        self.body(program)
+        code = allocate(program)
+        with asm.function(name, self.contract), asm.frame(code.used, code.frame_bytes):
+            asm.lines += [line if line.endswith(":") else f"    {line}" for line in code.lines]
+
+
+def files(features: Iterable[str], kernels: dict[str, Kernel]) -> dict[str, str]:
+    """For each stem, a file that defines mote_<stem>."""
+    texts = {}
+    for stem, kernel in kernels.items():
+        kernel.write(asm := Arm(kernel.method, features), f"mote_{stem}")
+        texts[f"{stem}.S"] = asm.text()
+    return texts
