@@ -72,9 +72,13 @@ def test_msp430(board, impl):
         (174, 3, 2**16, "msp430f5529"),  # an odd number of words, so MPY32 works in 16 bits
         (191, 19, 2**24 - 1, "msp430f5529"),  # halves of three digits
         (221, 3, 29263, "tinynode184"),  # halves of seven words
+        (127, 1, 2**24 - 1, "stm32f4discovery"),  # a single band
+        (383, 31, 2**24 - 1, "stm32f4discovery"),  # three bands, and the largest excess
+        (221, 3, 29263, "microbit"),  # an odd number of words, and a constant of one half-word
+        (191, 19, 2**24 - 1, "imote2"),
     ],
 )
-def test_msp430_on_other_primes(bits, gap, small, board, tmp_path):
+def test_assembly_on_other_primes(bits, gap, small, board, tmp_path):
     lib, p = copy_library(tmp_path), 2**bits - gap
     text = (lib / "params" / "x25519.toml").read_text().replace('aliases = ["curve25519"]', "")
     text = text.replace(f"{P:#x}", f"{p:#x}").replace(str(4 * SMALL - 2), str(4 * small - 2))

@@ -71,11 +71,12 @@ def _karatsuba(p: Program, a: Sequence[Word], b: Sequence[Word]) -> Iterator[Wor
     high = add(p, high, padded(low[h:], 2 * h))  # the halves that overlap are added once, and serve twice
     inner = add(p, [*high, 0], [*low[:h], *high[:h], 0])
     if a is b:
-        *inner, carry = subtract(p, inner, [*middle, 0])
+        inner = subtract(p, inner, [*middle, 0])
     else:
         p.perform("cmn {0}, {0}", sign)  # carries in the 1 that completes a negation
         pairs = zip(inner, [*middle, 0], strict=True)
-        *inner, carry = (p.operate("adcs", word, p.xor(term, sign)) for word, term in pairs)
+        inner = [p.operate("adcs", word, p.xor(term, sign)) for word, term in pairs]
+    carry = inner.pop()  # from -1 to 2
     yield from low[:h] + inner
     yield from chain(p, ADD, high[h:], [carry, *[p.plain(Shifted(carry, "asr", 31))] * (h - 1)])
 
