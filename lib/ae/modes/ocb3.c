@@ -5,23 +5,32 @@
 enum { LAST = MOTE_BLOCK_BYTES - 1, PADDING = 0x80 };
 /* The places of L_*, L_$ and L_0 among the powers, and how many of L_0, L_1, ... are stored. */
 enum { STAR, DOLLAR, FIRST_STEP, STORED_STEPS = MOTE_OCB3_STORED_POWERS - FIRST_STEP };
+enum { LAST_STORED_BIT = 1 << (STORED_STEPS - 1) };
 
 void mote_ocb3_set_key(mote_ocb3_key *key, const uint8_t *secret)
 {
     mote_aes_set_key(&key->cipher, secret);
     mote_block_clear(&key->power[STAR]);
-    mote_aes_encrypt(&key->cipher, &key->power[STAR], &key->power[STAR]);
-    for (size_t i = 0; i < mote_opaque(MOTE_OCB3_STORED_POWERS - 1);
-         i++) /* a known count would be unrolled */
+    cipher_claim(&key->cipher);
+    cipher_apply(&key->cipher, &key->power[STAR]);
+    /* A known count would be unrolled. */
+    for (size_t i = 0; i < mote_opaque(MOTE_OCB3_STORED_POWERS - 1); i++)
         mote_block_double(&key->power[i + 1], &key->power[i]);
 }
 
-/* The step for a block whose index has too many trailing zeros for the key's store. */
+/* The step for a block whose index has too many trailing zeros for the key's store, from the last one there.
+ * It reads the index by bytes, as a long shift takes much code on a small CPU. */
 static MOTE_NOINLINE const mote_block *far_step(mote_ocb3 *state, const mote_block *step)
 {
-    for (uint32_t bit = 1 << (STORED_STEPS - 1); !(state->index & bit); bit += bit, step = &state->text)
-        mote_block_double(&state->text, step);
-    return step;
+    const uint8_t *index = (const uint8_t *)&state->index;
+    unsigned bit = LAST_STORED_BIT;
+    block_assign(&state->text, step);
+    do {
+        mote_block_double(&state->text, &state->text);
+        if ((bit += bit) > UINT8_MAX)
+            bit = mote_opaque(1), index++; /* hidden, or the branch becomes longer code */
+    } while (!(*index & bit));
+    return &state->text;
 }
 
 static MOTE_NOINLINE void set_text(mote_ocb3 *state, const mote_block *offset, const uint8_t *bytes)
@@ -34,7 +43,7 @@ static MOTE_NOINLINE void whiten(mote_ocb3 *state, mote_block *offset, const uin
 {
     const mote_block *step = &state->key->power[FIRST_STEP];
     unsigned index = (unsigned)++state->index, bit = 1;
-    for (; !(index & bit) && bit != 1 << (STORED_STEPS - 1); bit += bit)
+    for (; !(index & bit) && bit != LAST_STORED_BIT; bit += bit)
         step++;
     block_add_whole(offset, index & bit ? step : far_step(state, step));
     set_text(state, offset, bytes);
@@ -49,8 +58,8 @@ static MOTE_NOINLINE void hash_text(mote_ocb3 *state)
 
 static MOTE_NOINLINE void add_padded(mote_block *sum, const uint8_t *bytes, size_t size)
 {
-    block_add(sum, bytes, size);
     sum->byte[size] ^= PADDING;
+    block_add(sum, bytes, size);
 }
 
 MOTE_INLINE bool begin(mote_ocb3 *state, const mote_ocb3_key *key, const mote_ae_plan *plan)
@@ -139,7 +148,7 @@ CIPHER_EITHER_WAY void transform(mote_ocb3 *state, uint8_t *out, const uint8_t *
         transform_partial(state, out, in, size, is_decrypting);
 }
 
-static const uint8_t *conclude(mote_ocb3 *state)
+static MOTE_NOINLINE const uint8_t *conclude(mote_ocb3 *state)
 {
     set_text(state, &state->offset, state->checksum.byte);
     block_add_whole(&state->text, &state->key->power[DOLLAR]);

@@ -156,27 +156,31 @@ def _double(build: Build) -> str:
 
 
 def _shift(build: Build) -> str:
+    """Half a block at a time, which takes a third less code than a whole one, and little more time."""
     asm = Msp430("A shift of 17 bytes, as big-endian words in registers.", build.target.features)
     out, source, bits, byte = ARGUMENTS
+    *words, count = R[7:12]
     with asm.function("mote_block_shift", "out = the 128 bits that follow the first `bits` of in"):
-        with asm.saving(BLOCK):
-            for word in BLOCK:
+        with asm.saving(words), asm.do_while("nc"):
+            for word in words:
                 asm.mov_b(source.next, word)
                 asm.swpb(word)
                 asm.mov_b(source.next, byte)
                 asm.bis(byte, word)
             asm.mov_b(source.at, byte)
+            asm.mov_b(bits, count)
             test = asm.label("test")
             asm.jmp(test)
-            loop = asm.here()
-            asm.rla_b(byte)
-            for word in reversed(BLOCK):
-                asm.rlc(word)
-            asm.place(test)
-            asm.dec(bits)
-            asm.branch("ge", loop)
-            for i, word in enumerate(BLOCK):
+            with asm.do_while("ge"):
+                asm.rla_b(byte)
+                for word in reversed(words):
+                    asm.rlc(word)
+                asm.place(test)
+                asm.dec(count)
+            for i, word in enumerate(words):
                 asm.swpb(word)
                 asm.mov(word, out[2 * i])
+            asm.add(2 * len(words), out)
+            asm.add(0x8000, bits)  # carries the second time
         asm.ret()
     return asm.text()
