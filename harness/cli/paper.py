@@ -1,18 +1,20 @@
+import re
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from .. import locations
 from ..errors import MotebenchError
 from . import options
 from .output import exit_if_failed, progress
 
+# Not parsed: this runs at every start, and a slip in the file must stop only this command.
+_KEYS = re.findall(r"(?m)^\[([\w-]+)\]", (locations.PUBLISHED / "papers.toml").read_text("latin-1"))
+
 
 def command(
-    key: Annotated[
-        str,
-        Argument(metavar="KEY|all", help="aranha2010, gouvea2012, gouvea2013, szczechowiak2010 or liu2013."),
-    ],
+    key: Annotated[str, Argument(metavar="KEY|all", help=f"{', '.join(_KEYS)}; or all.")],
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the files go.")] = Path(
         "out"
     ),

@@ -10,6 +10,7 @@ from .figures import Figure
 Basis = Literal["like", "substitute", "derived", "unlike"]
 
 # The board that stands for each platform of figures.csv, unless a mapping names another.
+# Any other platform is a board's own name.
 BOARDS = {
     "atmega128": "micaz",
     "msp430": "tmote-sky",
@@ -56,7 +57,8 @@ def run(
     figure: Figure, benchmark: str | None = None, *, board: str | None = None, impl: str | None = None
 ) -> Run:
     """By default, the benchmark that the figure names, on its own platform and in its own language."""
-    return Run(benchmark or figure.name(), board or BOARDS[figure.platform], impl or figure.language or "asm")
+    board = board or BOARDS.get(figure.platform, figure.platform)
+    return Run(benchmark or figure.name(), board, impl or figure.language or "asm")
 
 
 def no_figure(reason: str) -> Answer:
