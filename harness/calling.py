@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from .bench import Bench, Folders, LibraryLike
@@ -10,6 +11,8 @@ from .catalog.model import Values
 from .errors import MotebenchError
 from .firmware import protocol
 from .jobs import BoardLike
+
+MAX_CALLS = 1_000_000
 
 Status = Literal["ok", "rejected"]
 
@@ -45,6 +48,9 @@ def call_many(
     lib: LibraryLike = None,
 ) -> list[CallResult]:
     """One result for each set of inputs, from one image. Raises Finding if any differs from the reference."""
+    inputs = list(islice(inputs, MAX_CALLS + 1))
+    if len(inputs) > MAX_CALLS:
+        raise MotebenchError(f"there are more than the limit of {MAX_CALLS:,} sets of inputs")
     with Bench(lib, add=add) as bench:
         job = bench.job(benchmark, board, impl=impl, runner=runner, cc=cc, cflags=cflags)
         cases = [case(bench.benchmark(job), _as_bytes(values)) for values in inputs]

@@ -9,15 +9,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError
 
 from .errors import MotebenchError
 
 MIB, GIB = 1 << 20, 1 << 30
+MAX_DEPTH, MAX_BITS = 32, 4096  # of a TOML file's nesting, and of its numbers
+MAX_PATH, MAX_NAME = 2048, 255  # bytes of a path that a file names, and of each of its parts
+# tomllib's time and memory grow with the square of the number of a key's parts.
+_LONG_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
 _DESCRIPTORS = {"/dev/stdout": 1, "/dev/stderr": 2}
 Model = TypeVar("Model", bound=BaseModel)
+
+
+def _possible_path(text: str) -> str:
+    if len(text.encode()) > MAX_PATH or max(map(len, text.encode().split(b"/"))) > MAX_NAME:
+        raise ValueError(f"a path has at most {MAX_PATH} bytes, and each of its parts {MAX_NAME}")
+    return text
+
+
+PathText = Annotated[str, AfterValidator(_possible_path)]
 
 
 @contextmanager
@@ -27,7 +40,7 @@ def opened(path: Path, limit: int) -> Iterator[BufferedReader]:
         if path.exists() and not path.is_file():
             raise MotebenchError(f"cannot read {path}: it is not a regular file")
         if path.stat().st_size > limit:
-            size = f"{limit // GIB} GiB" if limit > GIB else f"{limit // MIB} MiB"
+            size = f"{limit // GIB} GiB" if limit >= GIB else f"{limit // MIB} MiB"
             raise MotebenchError(f"{path} is larger than the limit of {size}")
         with path.open("rb") as file:
             yield file
@@ -52,10 +65,32 @@ def read_text(path: Path, limit: int = MIB) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        if _LONG_KEY.search(text):
+            raise RecursionError
+        table = tomllib.loads(text)
+        _check_values(table, path, MAX_DEPTH)
     except tomllib.TOMLDecodeError as error:
-        raise MotebenchError(f"{path} is not valid TOML: {error}") from None
+        hint = "; it has a no-break space, which is not a space to TOML" * ("\xa0" in text)
+        raise MotebenchError(f"{path} is not valid TOML: {error}{hint}") from None
+    except RecursionError:
+        raise MotebenchError(f"{path} is nested deeper than the limit of {MAX_DEPTH} levels") from None
+    except ValueError:  # Python's own limit on digits raises it too
+        raise MotebenchError(f"{path} has a number of more than the limit of {MAX_BITS} bits") from None
+    return table
+
+
+def _check_values(value: object, path: Path, levels: int) -> None:
+    if isinstance(value, dict | list):
+        if not levels:
+            raise RecursionError
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            _check_values(item, path, levels - 1)
+    elif isinstance(value, int) and value.bit_length() > MAX_BITS:
+        raise ValueError
+    elif isinstance(value, str) and "\0" in value:
+        raise MotebenchError(f"{path} has a null character in {value[:40]!r}")
 
 
 def validate(model: type[Model], data: object, where: object) -> Model:

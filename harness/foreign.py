@@ -8,6 +8,7 @@ from typing import Any
 
 from . import __version__, boards, runners
 from .boards import Board
+from .catalog.model import MAX_LENGTH
 from .errors import Finding, MotebenchError, UnknownName, unknown
 from .jobs import BoardLike
 from .measuring import NO_FIGURES, timing
@@ -38,6 +39,9 @@ def time_function(
     path, board, expect = Path(path), boards.load(board), expect or {}
     if not 1 <= cycle_limit <= 10**15:
         raise MotebenchError(f"the cycle limit must be from 1 to 10^15, not {cycle_limit}")
+    for name, value in expect.items():
+        if len(value) > MAX_LENGTH:
+            raise MotebenchError(f"at most {MAX_LENGTH} bytes can be expected of {name}, not {len(value)}")
     simulator = runners.as_simulator(runners.for_board(board, runner), "time")
     program = elf.read(path)
     if program.cpu != board.cpu:

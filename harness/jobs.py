@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from math import prod
 from pathlib import Path
 
 from . import boards
@@ -14,6 +15,8 @@ from .errors import MotebenchError
 from .library import Library
 
 MAX_SAMPLES = 10_000
+MAX_JOBS = 1_000_000
+SEED_BITS = 256
 
 BoardLike = Board | Path | str
 
@@ -77,6 +80,8 @@ def plan(
     """
     if samples is not None and not 1 <= samples <= MAX_SAMPLES:
         raise MotebenchError(f"the number of samples must be from 1 to {MAX_SAMPLES}, not {samples}")
+    if abs(seed) >> SEED_BITS:
+        raise MotebenchError(f"a seed has at most {SEED_BITS} bits")
     for length in (*sizes, *ad_sizes):
         if not 0 <= length <= MAX_LENGTH:
             raise MotebenchError(f"a size must be from 0 to {MAX_LENGTH} bytes, not {length}")
@@ -88,7 +93,7 @@ def plan(
         raise MotebenchError("two different boards have the same name; rename one of the files")
     wanted, offered = [impl.lower() for impl in impls], set[str]()
     names_added = any(impl.lower() in wanted for each in catalog.added.values() for impl in each)
-    jobs = []
+    jobs: list[Job] = []
     for board in chosen:
         implementations = library.implementations(board)
         for benchmark in benchmarks:
@@ -104,14 +109,13 @@ def plan(
                 )
             elif not wanted:
                 named = added if benchmark.name in catalog.added else built_in[:1]
+            tools = list[str | None](ccs) or [None], list[str | None](cflags) or [None]
+            lengths = _lengths(benchmark.default_size, sizes), _lengths(benchmark.default_ad_size, ad_sizes)
+            if len(jobs) + len(named) * prod(map(len, tools)) * prod(map(len, lengths)) > MAX_JOBS:
+                raise MotebenchError(f"that makes more than the limit of {MAX_JOBS:,} combinations to run")
             jobs += [
                 Job(benchmark.name, board, impl, runner, cc, flags, size, ad_size, seed, samples)
-                for impl, cc, flags, (size, ad_size) in product(
-                    named,
-                    list[str | None](ccs) or [None],
-                    list[str | None](cflags) or [None],
-                    _lengths(benchmark, sizes, ad_sizes),
-                )
+                for impl, cc, flags, size, ad_size in product(named, *tools, *lengths)
             ]
     _note_unsuited(catalog, benchmarks, chosen)
     for impl in wanted:
@@ -165,10 +169,5 @@ def _note_unsuited(catalog: Catalog, benchmarks: Sequence[Benchmark], chosen: Se
         log.warning("left out: %s", note)
 
 
-def _lengths(
-    benchmark: Benchmark, sizes: Sequence[int], ad_sizes: Sequence[int]
-) -> Iterable[tuple[int | None, int | None]]:
-    def choices(default: int | None, given: Sequence[int]) -> Sequence[int | None]:
-        return given if given and default is not None else [default]
-
-    return product(choices(benchmark.default_size, sizes), choices(benchmark.default_ad_size, ad_sizes))
+def _lengths(default: int | None, given: Sequence[int]) -> Sequence[int | None]:
+    return given if given and default is not None else [default]

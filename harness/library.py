@@ -34,6 +34,15 @@ class Parameters(BaseModel):
                 raise ValueError(f"{key} is not a known key; did you mean {meant[0]}?")
         return self
 
+    @model_validator(mode="after")
+    def _is_small_enough(self) -> "Parameters":
+        for key, value in (self.model_extra or {}).items():
+            for item in value if isinstance(value, list) else [value]:
+                bits = 4 * len(item[2:]) if isinstance(item, str) and item[:2].lower() == "0x" else 0
+                if (item if key == "polynomial" and isinstance(item, int) else bits) > files.MAX_BITS:
+                    raise ValueError(f"{key} has more than the limit of {files.MAX_BITS} bits")
+        return self
+
     def __contains__(self, key: str) -> bool:
         return key in (self.model_extra or {})
 

@@ -1,17 +1,22 @@
 """Subprocesses, each with a deadline."""
 
 import contextlib
+import io
 import os
+import selectors
 import shutil
 import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from .errors import Failure, Finding, MotebenchError
+
+MAX_OUTPUT, MAX_MESSAGES = 4 << 30, 64 << 20  # bytes on standard output, and on standard error
 
 _running: set[subprocess.Popen[str]] = set()
 _cancelled = threading.Event()
@@ -28,11 +33,14 @@ def run(
     stdin: str = "",
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
+    max_output: int = MAX_OUTPUT,
 ) -> subprocess.CompletedProcess[str]:
     """Run a command to its end. After `deadline` seconds, kill it with all that it started."""
     with _started(command, cwd, env) as child:
         try:
-            out, err = child.communicate(stdin, timeout=deadline)
+            out, err = _communicate(
+                child, Path(command[0]).name, stdin.encode(errors="replace"), deadline, max_output
+            )
         except subprocess.TimeoutExpired:
             raise DeadlinePassed(f"{Path(command[0]).name} did not finish in {deadline:g} s") from None
     stop_if_cancelled()
@@ -46,6 +54,43 @@ def late_is(status: Failure) -> Iterator[None]:
         yield
     except DeadlinePassed as error:
         raise Finding(status, str(error)) from None
+
+
+def _communicate(
+    child: subprocess.Popen[str], name: str, stdin: bytes, deadline: float, max_output: int
+) -> list[str]:
+    """As Popen.communicate, except that a child which prints without end cannot fill the memory."""
+    assert child.stdin and child.stdout and child.stderr
+    limits = {child.stdout.fileno(): max_output, child.stderr.fileno(): MAX_MESSAGES}
+    heard = {descriptor: io.BytesIO() for descriptor in limits}
+    unsent, end = memoryview(stdin), time.monotonic() + deadline
+    os.set_blocking(child.stdin.fileno(), False)
+    with selectors.DefaultSelector() as pipes:
+        pipes.register(child.stdin, selectors.EVENT_WRITE)
+        for descriptor in limits:
+            pipes.register(descriptor, selectors.EVENT_READ)
+        while pipes.get_map():
+            if (left := end - time.monotonic()) <= 0:
+                raise subprocess.TimeoutExpired(name, deadline)
+            for pipe, _ in pipes.select(left):
+                if pipe.fd not in limits:
+                    try:
+                        unsent = unsent[os.write(pipe.fd, unsent) :]
+                    except BrokenPipeError:
+                        unsent = unsent[:0]
+                    if not unsent:
+                        pipes.unregister(pipe.fd)
+                        child.stdin.close()
+                elif not heard[pipe.fd].write(os.read(pipe.fd, 1 << 16)):
+                    pipes.unregister(pipe.fd)
+                elif heard[pipe.fd].tell() > limits[pipe.fd]:
+                    raise MotebenchError(
+                        f"{name} printed more than the limit of {limits[pipe.fd] >> 20:,} MiB"
+                    )
+    child.wait(max(end - time.monotonic(), 0))
+    return [
+        io.TextIOWrapper(io.BytesIO(data.getvalue()), "utf-8", "replace").read() for data in heard.values()
+    ]
 
 
 @contextlib.contextmanager

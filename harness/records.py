@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from . import files
 from .errors import MotebenchError
@@ -15,11 +15,19 @@ from .errors import MotebenchError
 FORMAT = 1
 MAX_FILE_BYTES = 1024 * files.MIB
 MAX_LINE_BYTES = 16 * files.MIB
+SMALLEST, LARGEST = 1e-60, 1e60  # of a figure other than 0, so that no product or ratio of them overflows
 SWEPT = ("cc", "flags", "seed")
+
+
+def _in_range(value: float) -> float:
+    if value and not SMALLEST <= value <= LARGEST:
+        raise ValueError(f"must be 0, or from {SMALLEST:g} to {LARGEST:g}")
+    return value
+
 
 Status = Literal["ok", "wrong", "crashed", "timeout", "does-not-fit", "build-failed"]
 Amount = Annotated[int, Field(ge=0, lt=1 << 63)]
-Real = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Real = Annotated[float, Field(ge=0, allow_inf_nan=False), AfterValidator(_in_range)]
 Subject = tuple[str, str, str, str, int | None, int | None]
 
 log = logging.getLogger(__name__)
@@ -141,10 +149,11 @@ def write(path: Path | str, records: Iterable[Record]) -> None:
 
 def scan(path: Path) -> Iterator[Record]:
     """Each record of a file, or of a folder's .jsonl files. A last line that is cut short is skipped."""
-    if path.is_dir():
-        for part in sorted(path.glob("*.jsonl")):
-            yield from scan(part)
-        return
+    for part in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
+        yield from _scan_file(part)
+
+
+def _scan_file(path: Path) -> Iterator[Record]:
     torn = None
     for number, line in enumerate(_lines(path), 1):
         if len(line) > MAX_LINE_BYTES:
@@ -160,7 +169,9 @@ def scan(path: Path) -> Iterator[Record]:
             if problem["type"] != "json_invalid":
                 raise MotebenchError(f"{path}, line {number}: {_complaint(text, error)}") from None
             if "EOF" not in problem["msg"] or not text.startswith(b"{"):
-                raise MotebenchError(f"{path}, line {number}: not a JSON record") from None
+                raise MotebenchError(
+                    f"{path}, line {number}: not a JSON record (each is one line, ended by LF)"
+                ) from None
             torn = number
     if torn:
         log.warning("%s, line %d: skipped, because it is cut short", path, torn)

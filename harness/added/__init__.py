@@ -20,7 +20,7 @@ def load(bench: "Bench", roots: Iterable[Path | str]) -> Iterator[Benchmark]:
     folders = dict.fromkeys(folder for root in roots for folder in _under(Path(root)))
     if odd := next((f for f in folders if not (f.parent.name + f.name).isprintable()), None):
         raise MotebenchError(f"cannot add {str(odd)!r}: its name is not printable text")
-    described = [folder for folder in folders if (folder / manifest.NAME).is_file()]
+    described = [folder for folder in folders if os.path.lexists(folder / manifest.NAME)]
     for folder in described:
         yield from manifest.benchmarks(bench.catalog, folder)
     recognised = [layouts.read(folder) for folder in folders if folder not in described]

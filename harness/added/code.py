@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import cache, files
 from ..boards import Board
-from ..errors import Finding
+from ..errors import Finding, MotebenchError
 from ..toolchain import compiler, elf
-from ..toolchain.compiler import Product
+from ..toolchain.compiler import MAX_SOURCE_BYTES, Product
 from ..toolchain.elf import Program
 from ..toolchain.once import Once
 from . import hosting
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from ..toolchain.images import Workshop
 
 ASSEMBLY = (".S", ".s")
-MAX_SOURCE_BYTES = 16 * files.MIB
+MAX_FILES, MAX_TOTAL_BYTES = 10_000, 256 * files.MIB  # of one implementation's sources
 _TEXTS = (".c", ".h", *ASSEMBLY, ".i", ".inc", ".macros")
 
 # Other people's warnings are not ours to show, and some compilers make errors of these three.
@@ -32,10 +33,25 @@ _DIRECTIVE = re.compile(r"^\s*#\s*(define|include|ifdef|ifndef)\s", re.MULTILINE
 _FPU = ("-mfpu=fpv4-sp-d16", "-mfloat-abi=softfp")
 
 
+def listed(paths: Iterable[Path], where: Path) -> list[Path]:
+    """In order, unless they are too many."""
+    found = sorted(islice(paths, MAX_FILES + 1))
+    if len(found) > MAX_FILES:
+        raise MotebenchError(f"{where} has more than the limit of {MAX_FILES:,} source files")
+    return found
+
+
 def texts_in(folders: Iterable[Path]) -> dict[Path, str]:
     """The sources and headers that lie directly in these folders."""
-    paths = (path for folder in folders for path in sorted(folder.iterdir()))
-    return {p: files.read_text(p, MAX_SOURCE_BYTES) for p in paths if p.suffix in _TEXTS and p.is_file()}
+    paths: list[Path] = []
+    total = 0
+    for folder in folders:
+        found = listed((p for p in folder.iterdir() if p.suffix in _TEXTS and p.is_file()), folder)
+        paths += found
+        total += sum(min(path.stat().st_size, MAX_SOURCE_BYTES) for path in found)
+        if total > MAX_TOTAL_BYTES:
+            raise MotebenchError(f"{folder}: the sources pass the limit of {MAX_TOTAL_BYTES >> 20} MiB")
+    return {path: files.read_text(path, MAX_SOURCE_BYTES) for path in paths}
 
 
 @dataclass(frozen=True)

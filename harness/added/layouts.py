@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import cache, process
+from .. import cache, files, process
 from ..catalog.model import MAX_LENGTH
 from ..errors import Finding
 from ..toolchain import compiler
@@ -47,7 +47,7 @@ INTERFACES = {
 }
 REFERENCES = ("ref", "clean")  # the names of a portable implementation that others are checked against
 
-_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
 _IMPLEMENTATION = re.compile(
     r"(ref|opt|clean|asm|avr|arm|msp|m[034]|bi|portable)(erence|imi[sz]ed)?(\W|_|\d|f|v|$)"
 )
@@ -216,7 +216,7 @@ def _cpus(folder: Path, texts: Mapping[Path, str]) -> frozenset[str] | None:
     stated = [path.name for path in folder.glob("lwc_arch_*")]
     stated += re.findall(r"aarch64|amd64|avx|aesni", folder.name)
     if (listed := folder / "architectures").is_file():
-        stated += listed.read_text("latin-1").split()
+        stated += files.read_text(listed).split()
     found = {
         next((cpu for cpu, (_, name) in _CPUS.items() if re.search(name, word)), word) for word in stated
     }

@@ -13,9 +13,11 @@ from .. import cache, files
 from ..catalog import Catalog
 from ..catalog.model import MAX_LENGTH, Benchmark, Draw, Operand, Values
 from ..errors import MotebenchError, UnknownName
+from ..files import PathText
 from ..library import Parameters
+from ..toolchain.compiler import MAX_SOURCE_BYTES
 from .calls import DEFAULT_SIZE, UNASSESSED
-from .code import ASSEMBLY, MAX_SOURCE_BYTES, Code, texts_in
+from .code import ASSEMBLY, Code, listed, texts_in
 from .guards import ANY, guarded, inspection
 
 NAME = "algorithm.toml"
@@ -35,8 +37,8 @@ class Entry(_Table):
     finish: str = ""
     cycle_limit: int | None = Field(None, gt=0, lt=1 << 62)
     # The rest is for a new operation.
-    reference: str = ""
-    generate: str = ""
+    reference: PathText = ""
+    generate: PathText = ""
     inputs: dict[Name, Any] = {}
     outputs: dict[Name, Any] = {}
     secrets: list[str] = []
@@ -54,9 +56,9 @@ class Entry(_Table):
 
 class Manifest(_Table):
     impl: str = ""
-    sources: list[str] = Field(min_length=1)
+    sources: list[PathText] = Field(min_length=1)
     headers: list[str] = []
-    includes: list[str] = []
+    includes: list[PathText] = []
     flags: list[str] = []
     cpus: list[Literal["avr", "msp430", "arm", "host"]] = []
     benchmark: list[Entry] = Field(min_length=1)
@@ -80,8 +82,7 @@ def benchmarks(catalog: Catalog, folder: Path) -> Iterator[Benchmark]:
 def _code(manifest: Manifest, folder: Path) -> Code:
     sources: list[Path] = []
     for pattern in manifest.sources:
-        plain = (folder / pattern).is_file() or not pattern.strip("./") or Path(pattern).is_absolute()
-        matches = [folder / pattern] if plain else sorted(folder.glob(pattern.replace("**.", "**/*.")))
+        matches = _matches(folder, pattern)
         if not (found := [path for path in matches if path.suffix in (".c", *ASSEMBLY) and path.is_file()]):
             raise MotebenchError(f"sources: no C or assembly file matches {pattern!r}")
         sources += found
@@ -97,6 +98,15 @@ def _code(manifest: Manifest, folder: Path) -> Code:
         tuple(manifest.flags),
         cpus=frozenset(manifest.cpus) or None,
     )
+
+
+def _matches(folder: Path, pattern: str) -> list[Path]:
+    if (folder / pattern).is_file() or not pattern.strip("./") or Path(pattern).is_absolute():
+        return [folder / pattern]
+    try:
+        return listed(folder.glob(pattern.replace("**.", "**/*.")), folder / pattern)
+    except ValueError as error:
+        raise MotebenchError(f"sources: cannot read {pattern!r}: {error}") from None
 
 
 def _built_in(entry: Entry, catalog: Catalog) -> list[Benchmark]:
@@ -164,7 +174,7 @@ def _new(entry: Entry, folder: Path) -> Benchmark:
     model = _function(folder, entry.reference, entry.outputs)
     drawn = _function(folder, entry.generate, entry.inputs) if entry.generate else None
     evidence = cache.digest(
-        [files.read_bytes(p, MAX_SOURCE_BYTES) for p in sorted(folder.rglob("*.py"))], entry
+        [files.read_bytes(p, MAX_SOURCE_BYTES) for p in listed(folder.rglob("*.py"), folder)], entry
     )
     return Benchmark(
         entry.name,

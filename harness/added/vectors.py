@@ -11,6 +11,7 @@ from ..catalog.cases import Case
 from ..errors import MotebenchError
 
 MAX_BYTES = 256 * files.MIB
+MAX_LINES = 1_000_000
 ON_BOARD = 12  # of a file's cases; the host runs them all
 SHORT = 160  # bytes of message, which any board has room for
 
@@ -56,6 +57,8 @@ def find(kind: str, folders: Iterable[Path]) -> Vectors | None:
 
 @lru_cache(maxsize=4)
 def _read(kind: str, path: Path, text: str) -> Vectors:
+    if text.count("\n") > MAX_LINES:
+        raise MotebenchError(f"{path} has more than the limit of {MAX_LINES:,} lines")
     wanted = {field for uses in _USES[kind].values() for fields in uses for field in fields.values()}
     entries: list[dict[str, bytes]] = [{}]
     for number, line in enumerate(text.split("\n"), 1):

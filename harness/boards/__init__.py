@@ -16,7 +16,7 @@ FOLDER = Path(__file__).parent
 Word = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 Address = Annotated[int, Field(ge=0, le=0xFFFF)]
 ArmCore = Literal["cortex-m0", "cortex-m4", "xscale", "cortex-a8", "cortex-a9", "cortex-a15"]
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Positive = Annotated[float, Field(ge=1e-6, le=1e6, allow_inf_nan=False)]
 
 # Those that the harness and its own library read. Another library may read more.
 FEATURES = {
@@ -51,7 +51,7 @@ class OperatingPoint(_Table):
     """A clock, and the supply at it if that is known."""
 
     name: str
-    clock_hz: int = Field(gt=0)
+    clock_hz: int = Field(gt=0, le=10**11)
     voltage_v: Positive | None = None
     current_ma: Positive | None = None
     source: str

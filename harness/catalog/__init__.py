@@ -9,10 +9,11 @@ import importlib
 import pkgutil
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from types import ModuleType
 
 from ..boards import Board
 from ..errors import MotebenchError, unknown
-from ..library import Library
+from ..library import Library, Parameters
 from .model import Benchmark
 
 
@@ -24,7 +25,7 @@ class Catalog:
             for module in modules
             if hasattr(module, "benchmarks")
             for parameters in library.parameters.values()
-            for benchmark in module.benchmarks(parameters)
+            for benchmark in _benchmarks(module, parameters)
         }
         self.canonical = library.canonical
         self.built_in = frozenset(self.benchmarks)
@@ -77,3 +78,13 @@ class Catalog:
                 f"{name!r} matches {len(others) + 1} benchmarks; name one, such as {first.name}"
             )
         return first
+
+
+def _benchmarks(module: ModuleType, parameters: Parameters) -> list[Benchmark]:
+    """The models take their numbers on trust, so a file with the wrong ones may raise anything in them."""
+    try:
+        return list(module.benchmarks(parameters))
+    except KeyError as error:
+        raise MotebenchError(f"params/{parameters.name}.toml: {error.args[0]} is missing") from error
+    except (ArithmeticError, IndexError, TypeError, ValueError) as error:
+        raise MotebenchError(f"params/{parameters.name}.toml is no {parameters.kind}: {error}") from error

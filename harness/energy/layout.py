@@ -11,6 +11,8 @@ from .. import files
 from ..errors import MotebenchError
 
 MAX_BYTES = 4 * files.GIB
+MAX_LINE = 1 << 16  # bytes
+MAX_NAME = 200  # characters of a column's heading that count
 HEAD_BYTES = 1 << 17  # the preamble and the first samples lie within this
 
 PREFIXES = {"": 1.0, "m": 1e-3, "u": 1e-6, "µ": 1e-6, "μ": 1e-6, "n": 1e-9}
@@ -24,7 +26,7 @@ _WORDS = {
     "amps": "a",
     "ampere": "a",
 }
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,10 @@ def _is_sample(row: list[str]) -> bool:
 
 def _head(path: Path) -> tuple[str, list[str]]:
     with files.opened(path, MAX_BYTES) as file:
+        for block in iter(lambda: file.read(MAX_LINE), b""):  # pandas would hold any line in memory
+            if len(block) == MAX_LINE and b"\n" not in block and b"\r" not in block:
+                raise MotebenchError(f"{path} has a line longer than the limit of {MAX_LINE // 1024} KiB")
+        file.seek(0)
         data = file.read(HEAD_BYTES)
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
@@ -131,7 +137,7 @@ def _columns(preamble: list[list[str]], width: int) -> tuple[list[Column], float
     implied = {"time": Unit("s", 1), "current": Unit("a", 1), "voltage": Unit("v", 1)} if is_si else {}
     columns = []
     for index, (heading, unit) in enumerate(zip(names, units, strict=True)):
-        name = unicodedata.normalize("NFKC", heading).lstrip("# ")
+        name = unicodedata.normalize("NFKC", heading[:MAX_NAME]).lstrip("# ")
         suffix = re.fullmatch(r"(.+?)\s*(?:[(\[](.+)[)\]]|[_/]\s*(\w+)|\sin\s(\w+))", name)
         if suffix and (stated_unit := parse_unit(suffix[2] or suffix[3] or suffix[4])):
             name, unit = suffix[1], stated_unit

@@ -7,12 +7,13 @@ from ..boards import Board, OperatingPoint
 from ..errors import MotebenchError
 from ..records import Record, Supply
 
+LEAST, MOST = 1e-12, 1e12  # of a voltage, a rate or any other quantity that an option gives
 _PREFIXES = {"": 1, "k": 1e3, "m": 1e6, "g": 1e9}
 
 
 def parse_clock(text: str | float) -> int:
     """Hertz, from such as 8000000, 8e6 or 7.3728 MHz."""
-    found = re.fullmatch(r"(\d+\.?\d*(?:e\+?\d{1,2})?)\s*([kmg]?)(?:hz)?", str(text).strip().lower())
+    found = re.fullmatch(r"(\d{1,20}(?:\.\d*)?(?:e\+?\d{1,2})?)\s*([kmg]?)(?:hz)?", str(text).strip().lower())
     hertz = round(float(found[1]) * _PREFIXES[found[2]]) if found else 0
     if not 1e3 <= hertz <= 1e11:
         raise MotebenchError(f"a clock is from 1 kHz to 100 GHz, such as 8MHz or 8000000; not {text!r}")
@@ -20,8 +21,8 @@ def parse_clock(text: str | float) -> int:
 
 
 def check_positive(name: str, value: float | None) -> None:
-    if value is not None and not (value > 0 and math.isfinite(value)):
-        raise MotebenchError(f"{name} must be a positive number, not {value}")
+    if value is not None and not LEAST <= value <= MOST:
+        raise MotebenchError(f"{name} must be a positive number, from {LEAST:g} to {MOST:g}, not {value}")
 
 
 def point_at(board: Board, clock_hz: int, voltage_v: float | None) -> OperatingPoint:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy
 
-from .. import reporting
+from .. import files, reporting
 from ..errors import MotebenchError
 from ..journal import Journal
-from ..records import Record, Supply, describe
+from ..records import Record, describe
 from ..report import plots
 from ..report.table import figure
 from . import trace as traces
@@ -89,10 +89,9 @@ def measure_energy(
         raise MotebenchError(f"{trace}: the current or the supply is not positive; is the probe reversed?")
     if chosen:
         source = f"the mean of {len(pulses)} pulses in {Path(trace).name}"
-        supply = Supply(
-            basis="measured", voltage_v=energy / charge, current_ma=1e3 * charge / time, source=source
-        )
-        chosen = chosen.model_copy(update={"energy_j": energy, "supply": supply})
+        means = {"voltage_v": energy / charge, "current_ma": 1e3 * charge / time}
+        update = {"energy_j": energy, "supply": {"basis": "measured", **means, "source": source}}
+        chosen = files.validate(Record, chosen.model_dump(exclude_unset=True) | update, trace)
         if output is not None:
             Journal(Path(output)).add(chosen)
     if plot is not None:

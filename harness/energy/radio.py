@@ -18,9 +18,9 @@ BATTERY_MAH, BATTERY_V = 500.0, 3.6  # as in Gouvêa, Oliveira and López 2012
 class Radio(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    start_up_uj: float = Field(ge=0)
-    uj_per_bit: float = Field(ge=0)
-    frame_bytes: int = Field(0, ge=0)
+    start_up_uj: float = Field(ge=0, le=1e9)
+    uj_per_bit: float = Field(ge=0, le=1e9)
+    frame_bytes: int = Field(0, ge=0, le=1 << 16)
     payload_bytes: int = Field(1 << 16, gt=0)
     source: str = "as given"
 

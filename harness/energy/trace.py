@@ -15,6 +15,7 @@ from . import layout as layouts
 from .layout import Column, Layout, Unit
 
 MAX_SAMPLES = 100_000_000
+MAX_VALUE = 1e20  # nanoseconds since 1970 are below it
 CHUNK = 1_000_000
 
 Floats = NDArray[numpy.floating[Any]]
@@ -64,6 +65,8 @@ def _read(path: Path, layout: Layout, options: Options) -> Trace:
         for name in ("D0-D7" if packed else options.pin, options.time, options.current, options.supply)
     )
     step_s = 1 / options.rate if options.rate else layout.step_s
+    if step_s and not 1e-15 <= step_s <= 1e12:
+        raise MotebenchError(f"the time between samples cannot be {step_s:g} s; give --rate")
     if layout.step_s and layout.columns[0] in left:
         left.remove(layout.columns[0])
     if not step_s:
@@ -156,37 +159,37 @@ def _unit(column: Column, given: str | None, quantities: str, option: str) -> Un
 
 def _load(path: Path, layout: Layout, columns: Sequence[Column]) -> dict[Column, Any]:
     parts: dict[Column, list[Any]] = {column: [] for column in columns}
-    chunks = pandas.read_csv(
-        path,
-        sep=layout.delimiter,
-        decimal=layout.decimal,
-        encoding=layout.encoding,
-        encoding_errors="replace",
-        skiprows=layout.first_line,
-        header=None,
-        usecols=[column.index for column in parts],
-        skipinitialspace=True,
-        chunksize=CHUNK,
-        low_memory=False,
-    )
     try:
-        for chunk in chunks:
-            rows = chunk.dropna(how="all")
-            for column, arrays in parts.items():
-                arrays.append(_numbers(rows[column.index], column, layout.decimal))
-            if len(chunk) and chunk.index[-1] >= MAX_SAMPLES:
-                raise MotebenchError(f"it has more than the limit of {MAX_SAMPLES:,} samples")
-    except ValueError as error:
+        with pandas.read_csv(
+            path,
+            sep=layout.delimiter,
+            decimal=layout.decimal,
+            encoding=layout.encoding,
+            encoding_errors="replace",
+            compression=None,
+            skiprows=layout.first_line,
+            header=None,
+            usecols=[column.index for column in parts],
+            skipinitialspace=True,
+            chunksize=CHUNK,
+            low_memory=False,
+        ) as chunks:
+            for chunk in chunks:
+                rows = chunk.dropna(how="all")
+                for column, arrays in parts.items():
+                    arrays.append(_numbers(rows[column.index], column, layout.decimal))
+                if len(chunk) and chunk.index[-1] >= MAX_SAMPLES:
+                    raise MotebenchError(f"it has more than the limit of {MAX_SAMPLES:,} samples")
+    except (ValueError, OverflowError) as error:
         raise MotebenchError(f"it is not CSV throughout: {str(error).strip()}") from None
-    finally:
-        chunks.close()
     return {column: numpy.concatenate(parts.pop(column)) for column in list(parts)}
 
 
 def _numbers(texts: Any, column: Column, decimal: str) -> Any:
     cleaned = texts if texts.dtype.kind in "iuf" else texts.astype(str).str.strip().str.replace(decimal, ".")
     values = pandas.to_numeric(cleaned, errors="coerce").to_numpy(dtype=float)
-    if (bad := numpy.flatnonzero(~numpy.isfinite(values))).size:
+    most = 11_111_111 if _PORT.fullmatch(column.name) else MAX_VALUE
+    if (bad := numpy.flatnonzero(~(numpy.abs(values) <= most))).size:
         found = texts.iloc[bad[0]]
         said = "is missing" if pandas.isna(found) else f"is {str(found)[:40]!r}"
         raise MotebenchError(

@@ -1,5 +1,6 @@
 """motebench.toml. docs/gate.md describes it."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -7,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from .. import files
 from ..errors import MotebenchError
+from ..files import PathText
 from ..foreign import CYCLE_LIMIT
 from .limits import Budget, Threshold
 
@@ -25,9 +27,9 @@ class Suite(_Table):
     """Benchmarks of the library or of added code, as for `run`."""
 
     benchmarks: Many[str] = []
-    add: Many[str] = []
+    add: Many[PathText] = []
     with_baselines: bool = False
-    boards: Many[str] = Field(min_length=1)
+    boards: Many[PathText] = Field(min_length=1)
     impls: Many[str] = []
     runner: str | None = None
     samples: int | None = None
@@ -50,8 +52,8 @@ class Firmware(_Table):
     name: str | None = None
     build: str | list[str] | None = None  # a shell command, or a program and its arguments
     build_timeout_s: float = Field(600, gt=0, le=86400)
-    elf: str
-    board: str
+    elf: PathText
+    board: PathText
     runner: str | None = None
     functions: Many[str] = Field(min_length=1)
     expect: dict[str, bytes] = {}
@@ -76,8 +78,8 @@ class Firmware(_Table):
 class Config(_Table):
     folder: Path  # that its paths are relative to
     file_name: str = NAME
-    baseline: str = "motebench-baseline.jsonl"
-    lib: str | None = None
+    baseline: PathText = "motebench-baseline.jsonl"
+    lib: PathText | None = None
     suite: Many[Suite] = []
     firmware: Many[Firmware] = []
     thresholds: Many[Threshold] = []
@@ -85,8 +87,8 @@ class Config(_Table):
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> "Config":
-        names = [(f.benchmark(function), f.board) for f in self.firmware for function in f.functions]
-        if twice := next((name for name in names if names.count(name) > 1), None):
+        names = Counter((f.benchmark(function), f.board) for f in self.firmware for function in f.functions)
+        if twice := next((name for name, count in names.items() if count > 1), None):
             raise ValueError(f"{twice[0]} is timed twice on {twice[1]}; give each [[firmware]] a name")
         return self
 

@@ -130,7 +130,9 @@ def _build(firmware: Firmware, folder: Path) -> None:
         return
     command = ["sh", "-c", firmware.build] if isinstance(firmware.build, str) else firmware.build
     try:
-        result = process.run(command, cwd=folder, deadline=firmware.build_timeout_s)
+        result = process.run(
+            command, cwd=folder, deadline=firmware.build_timeout_s, max_output=process.MAX_MESSAGES
+        )
     except process.DeadlinePassed:
         raise Finding("build-failed", f"the build took over {firmware.build_timeout_s:g} s") from None
     if result.returncode:

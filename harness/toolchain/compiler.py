@@ -3,11 +3,11 @@
 import os
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import cache, process
+from .. import cache, files, process
 from ..errors import Finding, MotebenchError
 from . import elf
 from .base import Toolchain
@@ -17,6 +17,7 @@ COMMON_FLAGS = (
     *("-gdwarf-4", "-Wall", "-Wextra"),
 )
 DEADLINE = 600
+MAX_SOURCE_BYTES = 16 * files.MIB
 
 INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.MULTILINE)
 _OVERFLOW = re.compile(r"overflowed by (\d+) bytes?|will not fit in region|is not within region")
@@ -80,18 +81,16 @@ def header_path(name: str, source: Path, includes: Sequence[Path]) -> Path | Non
 
 
 def texts_of(source: Path, includes: Sequence[Path]) -> list[bytes]:
-    return list(_texts(source, includes, set()))
-
-
-def _texts(source: Path, includes: Sequence[Path], seen: set[Path]) -> Iterator[bytes]:
     """A source and every header of ours that it might include, whatever the conditions around them."""
-    seen.add(source)
-    text = source.read_bytes()
-    yield text
-    for name in INCLUDE.findall(text):
-        header = header_path(os.fsdecode(name), source, includes)
-        if header and header not in seen:
-            yield from _texts(header, includes, seen)
+    texts, waiting = dict[Path, bytes](), [source]
+    while waiting:
+        if (path := waiting.pop()) not in texts:
+            texts[path] = files.read_bytes(path, MAX_SOURCE_BYTES)
+            headers = (
+                header_path(os.fsdecode(name), path, includes) for name in INCLUDE.findall(texts[path])
+            )
+            waiting += reversed([header for header in headers if header])
+    return list(texts.values())
 
 
 def archive(toolchain: Toolchain, objects: Sequence[Product]) -> Product:

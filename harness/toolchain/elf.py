@@ -12,7 +12,8 @@ from pydantic import BaseModel
 from .. import cache, files
 from ..errors import MotebenchError
 
-MAX_BYTES = 256 * files.MIB
+MAX_BYTES = 256 * files.MIB  # of the file, and of the sections that are read from it
+MAX_SECTIONS, MAX_SEGMENTS, MAX_SYMBOLS = 65_535, 256, 1_000_000
 
 _CPUS = {"EM_AVR": "avr", "EM_MSP430": "msp430", "EM_ARM": "arm"}
 _AVR_RAM, _AVR_EEPROM = 0x800000, 0x810000
@@ -71,6 +72,11 @@ def linkage(path: Path) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(symbol.name for symbol in symbols) - needed, needed
 
 
+def _at_most(count: int, limit: int, what: str, path: Path) -> None:
+    if count > limit:
+        raise MotebenchError(f"{path} has {count:,} {what}, more than the limit of {limit:,}")
+
+
 def _parse(data: bytes, path: Path) -> Program:
     from elftools.elf.elffile import ELFFile
     from elftools.elf.sections import SymbolTableSection
@@ -81,10 +87,18 @@ def _parse(data: bytes, path: Path) -> Program:
     cpu = _CPUS.get(elf["e_machine"], "host")
     # AVR's separate memories are stacked in one address space: flash, RAM, then EEPROM and fuses.
     ram_base, limit = (_AVR_RAM, _AVR_EEPROM) if cpu == "avr" else (0, 1 << 64)
+    _at_most(elf.num_sections(), MAX_SECTIONS, "sections", path)
+    _at_most(elf.num_segments(), MAX_SEGMENTS, "segments", path)
     sections = list(elf.iter_sections())
     placed = [s for s in sections if s["sh_flags"] & _ALLOC and s["sh_size"] and s["sh_addr"] < limit]
     stored = [s for s in placed if s["sh_type"] != "SHT_NOBITS"]
     variables = [s for s in placed if s["sh_flags"] & _WRITE and s.name != ".stack"]
+    tables = [s for s in sections if isinstance(s, SymbolTableSection) and s.name == ".symtab"]
+    notes = [s for s in sections if s.name in (".comment", ".note.gnu.avr.deviceinfo")]
+    _at_most(sum(table.num_symbols() for table in tables), MAX_SYMBOLS, "symbols", path)
+    _at_most(sum(s.data_size for s in (*stored, *notes)), MAX_BYTES, "bytes in its sections", path)
+    if any(s.compressed or s["sh_offset"] + s["sh_size"] > len(data) for s in (*stored, *notes)):
+        raise ValueError("a section is cut short or compressed")
     loads = list(elf.iter_segments("PT_LOAD"))
 
     def load_address(offset: int, address: int) -> int:
@@ -93,7 +107,6 @@ def _parse(data: bytes, path: Path) -> Program:
 
     symbols: dict[str, Symbol] = {}
     functions: dict[int, str] = {}
-    tables = (s for s in sections if isinstance(s, SymbolTableSection) and s.name == ".symtab")
     for symbol in (symbol for table in tables for symbol in table.iter_symbols()):
         index, kind, address = symbol["st_shndx"], symbol["st_info"]["type"], symbol["st_value"]
         if not symbol.name or not isinstance(index, int) or index >= len(sections) or kind == "STT_SECTION":

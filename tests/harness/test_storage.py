@@ -158,7 +158,7 @@ def test_standard_output_that_is_appended_to_a_file_keeps_what_it_held(tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("read", "limit"), [(files.read_text, "1 MiB"), (records.read, "1024 MiB"), (layout.sniff, "4 GiB")]
+    ("read", "limit"), [(files.read_text, "1 MiB"), (records.read, "1 GiB"), (layout.sniff, "4 GiB")]
 )
 def test_a_file_that_is_too_large_absent_or_a_pipe_is_refused(read, limit, tmp_path):
     with (tmp_path / "huge").open("wb") as file:

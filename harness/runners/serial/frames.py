@@ -55,6 +55,6 @@ class Decoder:
 
 def _decoded(stretch: bytes) -> Frame | None:
     body = re.sub(rb"\x7d(.)", lambda escape: bytes([escape[1][0] ^ 0x20]), stretch, flags=re.DOTALL)
-    if len(body) != body[0] + 5 or crc_hqx(body, 0xFFFF):
+    if body[0] > CHUNK or len(body) != body[0] + 5 or crc_hqx(body, 0xFFFF):
         return None
     return Frame(body[1], body[2], body[3:-2])

@@ -120,7 +120,7 @@ class Session:
                 f"the board on {name} holds stale firmware: {payload[:8].hex()}, not {self._stamp.hex()}"
             )
         _, plain, none, interrupted, one, period_bits, is_spare = IDENTITY.unpack(payload)
-        if not 0 < plain < interrupted or (none, one) != (0, 1):
+        if not 0 < plain < interrupted or (none, one) != (0, 1) or period_bits > 32:
             raise dead_counter(name)
         return Counter(1 << period_bits, interrupted - plain, is_spare)
 
