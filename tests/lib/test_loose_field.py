@@ -82,5 +82,6 @@ def test_assembly_on_other_primes(bits, gap, small, board, tmp_path):
     lib, p = copy_library(tmp_path), 2**bits - gap
     text = (lib / "params" / "x25519.toml").read_text().replace('aliases = ["curve25519"]', "")
     text = text.replace(f"{P:#x}", f"{p:#x}").replace(str(4 * SMALL - 2), str(4 * small - 2))
+    text = text.replace("\nn = ", "\n# n = ")  # these curves have no Edwards form
     (lib / "params" / "other.toml").write_text(text)
     check_loose(Probe("other", board, "asm", lib=lib), 8, p, small)
