@@ -16,9 +16,8 @@ def kernels(build: Build) -> dict[str, str]:
     write_block = asm.label("write")
 
     def wait() -> None:
-        loop = asm.here()
-        asm.bit(BUSY, STATUS)
-        asm.branch("nz", loop)
+        with asm.do_while("nz"):
+            asm.bit(BUSY, STATUS)
 
     with asm.function("mote_aes_set_key", "A copy, as the unit expands the key itself."):
         asm.mov(BLOCK_BYTES, size)

@@ -15,16 +15,13 @@ def kernels(build: Build) -> dict[str, str]:
     with asm.function("mote_ascon_permute", "Runs the rounds from the one with this constant to the last."):
         with asm.saving(SLOTS):
             asm.mov_b(CONSTANT, CONSTANT)
-            loop, done = asm.here(), asm.label("done")
-            for word in range(LANE_WORDS):
-                _substitute(asm, word)
-            for lane in range(5):
-                _diffuse(asm, lane)
-            asm.sub(rounds.ASCON_CONSTANT_STEP, CONSTANT)
-            asm.cmp(rounds.ASCON_LAST_CONSTANT, CONSTANT)
-            asm.branch("lo", done)
-            asm.br(loop)
-            asm.place(done)
+            with asm.do_while("hs"):
+                for word in range(LANE_WORDS):
+                    _substitute(asm, word)
+                for lane in range(5):
+                    _diffuse(asm, lane)
+                asm.sub(rounds.ASCON_CONSTANT_STEP, CONSTANT)
+                asm.cmp(rounds.ASCON_LAST_CONSTANT, CONSTANT)
         asm.ret()
     return {"ascon_permute.S": asm.text()}
 
@@ -51,7 +48,6 @@ def _diffuse(asm: Msp430, lane: int) -> None:
         asm.mov(total[i], turned[i])
     for count in rounds.ascon_turns(lane, rotation_cost):
         turned = list(rotate_right(asm, turned, count, SCRATCH))
-        for term, word in zip(turned, total, strict=True):
-            asm.xor(term, word)
+        asm.chain("xor", turned, total)
     for i, word in enumerate(total):
         asm.mov(word, STATE[8 * lane + 2 * i])

@@ -53,12 +53,11 @@ def _equal(asm: Msp430) -> None:
     a, b, size, difference = ARGUMENTS
 
     def compare(width: Width, step: int) -> None:
-        loop = asm.here()
-        asm.two("mov", a.next, SCRATCH, width)
-        asm.two("xor", b.next, SCRATCH, width)
-        asm.bis(SCRATCH, difference)
-        asm.sub(step, size)
-        asm.branch("ne", loop)
+        with asm.do_while("ne"):
+            asm.two("mov", a.next, SCRATCH, width)
+            asm.two("xor", b.next, SCRATCH, width)
+            asm.bis(SCRATCH, difference)
+            asm.sub(step, size)
 
     asm.clr(difference)
     by_bytes, done = _branch_unless_whole_and_even(asm, size, (a, b)), asm.label("done")
@@ -111,11 +110,9 @@ def stream(
 
 
 def stream_bytes(asm: Msp430, out: Reg, terms: Sequence[Source], size: Reg) -> None:
-    loop = asm.here()
-    _write_xor(asm, terms, out.at, "b")
-    asm.inc(out)
-    asm.dec(size)
-    asm.branch("ne", loop)
+    with asm.repeating(size):
+        _write_xor(asm, terms, out.at, "b")
+        asm.inc(out)
     asm.ret()
 
 
@@ -137,16 +134,15 @@ def _double(build: Build) -> str:
         for pointer in (out, source):
             asm.add(BLOCK_BYTES, pointer)
         asm.clr(carry)
-        loop = asm.here()
-        asm.dec(source)
-        asm.dec(out)
-        asm.mov_b(source.at, byte)
-        asm.rra(carry)
-        asm.rlc_b(byte)
-        asm.rlc(carry)
-        asm.mov_b(byte, out.at)
-        asm.cmp(first, out)
-        asm.branch("ne", loop)
+        with asm.do_while("ne"):
+            asm.dec(source)
+            asm.dec(out)
+            asm.mov_b(source.at, byte)
+            asm.rra(carry)
+            asm.rlc_b(byte)
+            asm.rlc(carry)
+            asm.mov_b(byte, out.at)
+            asm.cmp(first, out)
         asm.dec(carry)
         asm.mov(0x87, byte)
         asm.bic(carry, byte)

@@ -18,13 +18,9 @@ def kernels(build: Build) -> dict[str, str]:
         with asm.saving(QUARTER):
             _each_word(asm, asm.mov, asm.mov)
             asm.mov(CHACHA_DOUBLE_ROUNDS, COUNT)
-            loop, done = asm.here(), asm.label("done")
-            for places in CHACHA_QUARTERS:
-                _quarter_round(asm, places)
-            asm.dec(COUNT)
-            asm.branch("eq", done)
-            asm.br(loop)
-            asm.place(done)
+            with asm.repeating(COUNT):
+                for places in CHACHA_QUARTERS:
+                    _quarter_round(asm, places)
             _each_word(asm, asm.add, asm.addc)
         asm.ret()
     return {"chacha20_block.S": asm.text()}
@@ -33,12 +29,10 @@ def kernels(build: Build) -> dict[str, str]:
 def _each_word(asm: Msp430, low: Callable[..., None], high: Callable[..., None]) -> None:
     """Apply the input to the stream, and leave both pointers as they were."""
     asm.mov(MATRIX_BYTES // 8, COUNT)
-    loop = asm.here()
-    for i, operation in enumerate((low, high, low, high)):
-        operation(INPUT.next, STREAM[2 * i])
-    asm.add(8, STREAM)
-    asm.dec(COUNT)
-    asm.branch("ne", loop)
+    with asm.repeating(COUNT):
+        for i, operation in enumerate((low, high, low, high)):
+            operation(INPUT.next, STREAM[2 * i])
+        asm.add(8, STREAM)
     for pointer in (STREAM, INPUT):
         asm.sub(MATRIX_BYTES, pointer)
 
@@ -49,10 +43,8 @@ def _quarter_round(asm: Msp430, places: Sequence[int]) -> None:
         for i, word in enumerate(number):
             asm.mov(STREAM[4 * place + 2 * i], word)
     for total, term, mixed, count in CHACHA_STEPS:
-        for i, add in enumerate((asm.add, asm.addc)):
-            add(x[term][i], x[total][i])
-        for source, word in zip(x[total], x[mixed], strict=True):
-            asm.xor(source, word)
+        asm.chain("add", x[term], x[total])
+        asm.chain("xor", x[total], x[mixed])
         x[mixed] = rotate_right(asm, x[mixed], count, SCRATCH)
     for place, number in zip(places, x, strict=True):
         for i, word in enumerate(number):

@@ -23,14 +23,14 @@ def kernels(build: Build) -> dict[str, str]:
                 asm.clr(word)
             asm.push(SUM)
             asm.add(BLOCK_BYTES, SUM)
-            loop, window = asm.here(), BLOCK
-            asm.sub(BLOCK_WORDS, SUM)
-            for i in reversed(range(BLOCK_WORDS)):
-                window = (window[-1], *window[:-1])
-                _reduce(asm, window)
-                _add_multiples(asm, window, i)
-            asm.cmp(SP.at, SUM)
-            asm.branch("ne", loop)
+            window = BLOCK
+            with asm.do_while("ne"):
+                asm.sub(BLOCK_WORDS, SUM)
+                for i in reversed(range(BLOCK_WORDS)):
+                    window = (window[-1], *window[:-1])
+                    _reduce(asm, window)
+                    _add_multiples(asm, window, i)
+                asm.cmp(SP.at, SUM)
             asm.incd(SP)
             for i, word in enumerate(window):
                 asm.mov_b(word, SUM[i])

@@ -134,25 +134,24 @@ def _each_word(asm: Msp430) -> None:
             asm.push(X[KEY_MEMBER])
             for word in STATE:
                 asm.mov(X.next, word)
-            loop = asm.here()
-            asm.mov(IN, SCRATCH)
-            asm.mov_b(SCRATCH.next, HELD)
-            asm.mov_b(SCRATCH.next, X)
-            asm.mov(SCRATCH, IN)
-            asm.swpb(X)
-            asm.bis(HELD, X)
-            asm.mov(SAVED_KEY, KEY)
-            asm.mov(SAVED_STEP, SCRATCH)  # a CALL through x(SP) would see the lowered stack pointer
-            asm.call(SCRATCH)
-            for word, mask in zip(STATE, Q, strict=False):
-                asm.xor(word, mask)
-            asm.mov(OUT, SCRATCH)
-            asm.mov_b(X, SCRATCH[0])
-            asm.swpb(X)
-            asm.mov_b(X, SCRATCH[1])
-            asm.incd(OUT)
-            asm.decd(SIZE)
-            asm.branch("ne", loop)
+            with asm.do_while("ne"):
+                asm.mov(IN, SCRATCH)
+                asm.mov_b(SCRATCH.next, HELD)
+                asm.mov_b(SCRATCH.next, X)
+                asm.mov(SCRATCH, IN)
+                asm.swpb(X)
+                asm.bis(HELD, X)
+                asm.mov(SAVED_KEY, KEY)
+                asm.mov(SAVED_STEP, SCRATCH)  # a CALL through x(SP) would see the lowered stack pointer
+                asm.call(SCRATCH)
+                for word, mask in zip(STATE, Q, strict=False):
+                    asm.xor(word, mask)
+                asm.mov(OUT, SCRATCH)
+                asm.mov_b(X, SCRATCH[0])
+                asm.swpb(X)
+                asm.mov_b(X, SCRATCH[1])
+                asm.incd(OUT)
+                asm.decd(SIZE)
             asm.mov(SAVED_STATE, X)
             for i, word in enumerate(STATE):
                 asm.mov(word, X[2 * i])

@@ -7,6 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ...arith.msp430.emit import ARGUMENTS, SP, Absolute, Destination, Msp430, R, Reg
+from ...arith.msp430.multiplier import (
+    MPY,
+    MPY32L,
+    OP2,
+    OP2L,
+    RES0,
+    RESLO,
+    base_address,
+    digit_words,
+    has_multiplier,
+)
 from ...gen.build import Build
 from ..tables import SGCM_EXCESS
 from .block import BLOCK_BYTES, BLOCK_WORDS
@@ -28,7 +39,7 @@ class _Multiplier:
 
     @classmethod
     def at(cls, base: int, words: int) -> "_Multiplier":
-        offsets = (0x00, 0x08, 0x0A) if words == 1 else (0x10, 0x20, 0x24)
+        offsets = (MPY, OP2, RESLO) if words == 1 else (MPY32L, OP2L, RES0)
         counts = (words, words, 2 * words)
         return cls(
             *([Absolute(base + at + 2 * i) for i in range(n)] for at, n in zip(offsets, counts, strict=True))
@@ -37,9 +48,9 @@ class _Multiplier:
 
 def kernels(build: Build) -> dict[str, str]:
     features = build.target.features
-    if not features & {"mpy16", "mpy32"}:
+    if not has_multiplier(features):
         return {}
-    base, words = (0x4C0, 2) if "mpy32" in features else (0x130, 1)
+    base, words = base_address(features), digit_words(features, BLOCK_WORDS)
     folds: dict[str, tuple[str, int, Callable[[Msp430], None]]] = {
         "aes": ("sgcm_step", 0, lambda asm: _fold_sgcm(asm, _Multiplier.at(base, 1))),
         "chacha20-poly1305": ("poly1305_step", 1, _fold_poly1305),
@@ -48,9 +59,9 @@ def kernels(build: Build) -> dict[str, str]:
     asm = Msp430("A polynomial hash by operand scanning.", features)
     with asm.function(f"mote_{name}", "sum = (sum + block) * point, within the bound that ae/wide.h states"):
         with asm.saving(WINDOW):
-            for i in range(BLOCK_WORDS):
-                (asm.addc if i else asm.add)(BLOCK.next, SUM[2 * i])
-            asm.addc(block_top, SUM[BLOCK_BYTES])
+            asm.chain(
+                "add", [*[BLOCK.next] * BLOCK_WORDS, block_top], [SUM[2 * i] for i in range(BLOCK_WORDS + 1)]
+            )
             _multiply(asm, _Multiplier.at(base, words))
             fold(asm)
         asm.ret()
@@ -92,8 +103,7 @@ def _multiply(asm: Msp430, unit: _Multiplier) -> None:
 
 
 def _add_to_low(asm: Msp430, terms: Sequence[Destination], top: Reg) -> None:
-    for i, word in enumerate(LOW):
-        (asm.addc if i else asm.add)(terms[i] if i < len(terms) else 0, word)
+    asm.chain("add", [*terms, *[0] * (len(LOW) - len(terms))], LOW)
     asm.adc(top)
 
 
@@ -121,8 +131,7 @@ def _fold_sgcm(asm: Msp430, unit: _Multiplier) -> None:
             (asm.addc if i > 1 else asm.add)(SCRATCH, word)
         if word != HIGH_TOP:
             asm.mov(product_high, SCRATCH)
-    for i, low in enumerate(LOW):
-        (asm.subc if i else asm.sub)(HIGH[i], low)
+    asm.chain("sub", HIGH, LOW)
     asm.subc(SCRATCH, SCRATCH)
     asm.sub(SCRATCH, HIGH_TOP)
     asm.mov(HIGH_TOP, second)

@@ -34,7 +34,6 @@ def rotate_right(asm: Msp430, words: Sequence[Reg], count: int, scratch: Reg) ->
         for word in reversed(words):
             asm.rrc(word)
     for _ in range(-bits):
-        for i, word in enumerate(words):
-            (asm.rlc if i else asm.rla)(word)
+        asm.chain("add", words, words)
         asm.adc(words[0])
     return [words[(i + whole // 2) % len(words)] for i in range(len(words))]

@@ -1,4 +1,4 @@
-"""The MSP430 and MSP430X instruction sets, and the calling convention that clang and TI's gcc share.
+"""The MSP430 and MSP430X instructions that kernels use, and the calling convention of clang and TI's gcc.
 
 Operands come in the assembler's order, source first:
 
@@ -60,7 +60,7 @@ class Absolute:
 Destination = Reg | Indexed | Absolute
 Source = Destination | PostIncrement | Value
 Condition = Literal["eq", "ne", "z", "nz", "c", "nc", "hs", "lo", "n", "ge", "l"]
-Width = Literal["w", "b", "a"]  # 16, 8 and 20 bits
+Width = Literal["w", "b"]
 
 R = tuple(Reg(number) for number in range(16))
 PC, SP, SR = R[:3]
@@ -73,10 +73,8 @@ CONSTANTS = {0: (3, 0), 1: (3, 1), 2: (3, 2), -1: (3, 3), 4: (2, 2), 8: (2, 3)}
 
 _TWO = ("mov", "add", "addc", "subc", "sub", "cmp", "dadd", "bit", "bic", "bis", "xor", "and")
 _ONE = ("rrc", "swpb", "rra", "sxt", "push", "call")
-_MULTIPLE = ("rrcm", "rram", "rlam", "rrum")
 _OPPOSITES = {"eq": "ne", "z": "nz", "c": "nc", "hs": "lo", "ge": "l"}
 _OPPOSITES |= {opposite: condition for condition, opposite in _OPPOSITES.items()}
-_ADDRESS = ("mova", "cmpa", "adda", "suba")
 
 
 def _require(condition: bool, problem: str) -> None:
@@ -136,37 +134,24 @@ def _doubled(mnemonic: str, width: Width = "w") -> Callable[["Msp430", Destinati
     return lambda asm, d: asm.two(mnemonic, d, d, width)
 
 
-def _one(mnemonic: str, width: Width = "w") -> Callable[["Msp430", Source], None]:
-    return lambda asm, d: asm.one(mnemonic, d, width)
+def _one(mnemonic: str) -> Callable[["Msp430", Source], None]:
+    return lambda asm, d: asm.one(mnemonic, d)
 
 
 def _bare(mnemonic: str) -> Callable[["Msp430"], None]:
     return lambda asm: asm.emit(mnemonic)
 
 
-def _multiple(mnemonic: str) -> Callable[["Msp430", int, Reg], None]:
-    return lambda asm, count, d: asm.shift_multiple(mnemonic, count, d)
-
-
-def _address(mnemonic: str) -> Callable[["Msp430", Reg, Reg], None]:
-    return lambda asm, s, d: asm.extended(
-        f"{mnemonic} {s}, {d}", s.number << 8 | (12 + _ADDRESS.index(mnemonic)) << 4 | d.number
-    )
-
-
 class Msp430(Listing):
-    mov, add, addc, subc, sub, cmp, dadd, bit, bic, bis, xor, and_ = map(_two, _TWO)
-    mov_b, add_b, addc_b, subc_b, sub_b, cmp_b = (_two(name, "b") for name in _TWO[:6])
-    bit_b, bic_b, bis_b, xor_b, and_b = (_two(name, "b") for name in _TWO[7:])
+    mov, add, addc, subc, sub, cmp = map(_two, _TWO[:6])
+    bit, bic, bis, xor, and_ = map(_two, _TWO[7:])
+    mov_b, add_b, xor_b = (_two(name, "b") for name in ("mov", "add", "xor"))
     rrc, swpb, rra, sxt, push, call = map(_one, _ONE)
-    rrc_b, rra_b = _one("rrc", "b"), _one("rra", "b")
     rla, rlc, rla_b, rlc_b = _doubled("add"), _doubled("addc"), _doubled("add", "b"), _doubled("addc", "b")
     clr, tst, inv = _constant("mov", 0), _constant("cmp", 0), _constant("xor", -1)
     inc, incd, adc = _constant("add", 1), _constant("add", 2), _constant("addc", 0)
     dec, decd, sbc = _constant("sub", 1), _constant("sub", 2), _constant("subc", 0)
-    ret, nop, clrc, setc, dint, eint = map(_bare, ("ret", "nop", "clrc", "setc", "dint", "eint"))
-    rrcm, rram, rlam, rrum = map(_multiple, _MULTIPLE)  # MSP430X: by 1 to 4 bits, a cycle each
-    mova, cmpa, adda, suba = map(_address, _ADDRESS)  # MSP430X: between 20-bit registers
+    ret, nop, clrc, setc = map(_bare, ("ret", "nop", "clrc", "setc"))
 
     def __init__(self, method: str, features: Iterable[str] = ()) -> None:
         """`features` are the target's. Without `msp430x`, an extended instruction is an error."""
@@ -180,34 +165,30 @@ class Msp430(Listing):
         super().emit(mnemonic, *operands)
 
     def two(self, mnemonic: str, s: Source, d: Destination, width: Width = "w") -> None:
-        """A two-operand instruction. Width `a` is the MSP430X's 20-bit form, with an extension word."""
+        """A two-operand instruction on words or bytes."""
         source, target = _source(s, width), _destination(d)
         opcode = (4 + _TWO.index(mnemonic)) << 12 | source.register << 8 | target.mode << 7
-        opcode |= (width != "w") << 6 | source.mode << 4 | target.register
+        opcode |= (width == "b") << 6 | source.mode << 4 | target.register
         words = (opcode, *source.extra, *target.extra)
-        if width == "a":
-            negative = any(isinstance(extra, int) and extra < 0 for extra in words)
-            _require(not negative, "a 20-bit form takes no negative offset")
-            self.extended(f"{mnemonic}x.a {source.text}, {target.text}", 0x1800, *words)
-        elif mnemonic == "mov" and isinstance(s, PostIncrement) and not isinstance(d, Reg):
+        if mnemonic == "mov" and isinstance(s, PostIncrement) and not isinstance(d, Reg):
             self._words(f"{_suffixed(mnemonic, width)} {source.text}, {target.text}", *words)
         else:
             self._code_words += len(words) - 1
             self.emit(_suffixed(mnemonic, width), source.text, target.text)
 
-    def one(self, mnemonic: str, operand: Source, width: Width = "w") -> None:
-        """A one-operand instruction on a word or a byte."""
+    def one(self, mnemonic: str, operand: Source) -> None:
+        """A one-operand instruction on a word."""
         constant = isinstance(operand, int | str)
         _require(not constant or mnemonic in ("push", "call"), f"{mnemonic} cannot change a constant")
-        source = _source(operand, width)
+        source = _source(operand)
         if mnemonic == "push" and operand in (4, 8):  # TI's erratum CPU4 spoils the short form
             source = _Encoded(source.text, PC.number, 3, (4 if operand == 4 else 8,))
         if mnemonic == "push" and not isinstance(operand, Reg):
-            opcode = 0x1200 | (width == "b") << 6 | source.mode << 4 | source.register
-            self._words(f"{_suffixed(mnemonic, width)} {source.text}", opcode, *source.extra)
+            opcode = 0x1200 | source.mode << 4 | source.register
+            self._words(f"push {source.text}", opcode, *source.extra)
         else:
             self._code_words += len(source.extra)
-            self.emit(_suffixed(mnemonic, width), source.text)
+            self.emit(mnemonic, source.text)
 
     def chain(self, mnemonic: str, sources: Iterable[Source], destinations: Iterable[Destination]) -> None:
         """An instruction on each pair, lowest first. An addition or subtraction passes its carry on."""
@@ -241,6 +222,13 @@ class Msp430(Listing):
             self.br(loop)
             self.place(done)
 
+    @contextmanager
+    def repeating(self, count: Reg) -> Iterator[None]:
+        """Repeat a body so many times, at least once."""
+        with self.do_while("nz"):
+            yield
+            self.dec(count)
+
     def extended(self, text: str, *words: Value) -> None:
         """An MSP430X instruction, by its encoding."""
         _require(self.has_x, f"{text} needs an MSP430X")
@@ -251,45 +239,21 @@ class Msp430(Listing):
         self._code_words += len(words)
         self.lines.append(f"    .word {', '.join(map(_hex, words))} /* {text} */")
 
-    def shift_multiple(self, mnemonic: str, count: int, d: Reg, width: Literal["w", "a"] = "w") -> None:
-        _require(1 <= count <= 4, f"{mnemonic} shifts by 1 to 4 bits, not {count}")
-        opcode = (count - 1) << 10 | _MULTIPLE.index(mnemonic) << 8 | (0x50 if width == "w" else 0x40)
-        self.extended(f"{mnemonic}.{width} #{count}, {d}", opcode | d.number)
+    def rrum(self, count: int, d: Reg) -> None:
+        """MSP430X: d >>= count without sign, at a cycle a bit."""
+        _require(1 <= count <= 4, f"rrum shifts by 1 to 4 bits, not {count}")
+        self.extended(f"rrum.w #{count}, {d}", 0x0350 | (count - 1) << 10 | d.number)
 
-    def repeat(
-        self, count: int | Reg, mnemonic: str, *operands: Reg, width: Width = "w", zero_carry: bool = False
-    ) -> None:
-        """MSP430X: an instruction on registers, 1 to 16 times, for a cycle each and one more.
-
-        A register gives its low 4 bits plus one as the count. With `zero_carry`, each carry in is 0."""
-        if isinstance(count, Reg):
-            prefix, times = 0x1880 | count.number, str(count)
-        else:
-            _require(1 <= count <= 16, f"rpt repeats 1 to 16 times, not {count}")
-            prefix, times = 0x1800 | count - 1, f"#{count}"
-        if mnemonic in _TWO:
-            s, d = operands
-            opcode = (4 + _TWO.index(mnemonic)) << 12 | s.number << 8
-        else:
-            _require(mnemonic in ("rrc", "rra"), f"rpt does not apply to {mnemonic}")
-            (d,) = operands
-            opcode = 0x1000 | _ONE.index(mnemonic) << 7
-        name = "rru" if mnemonic == "rrc" and zero_carry else mnemonic
-        text = f"rpt {times} {{ {name}x.{width} {', '.join(map(str, operands))}"
-        prefix |= zero_carry << 8 | (width != "a") << 6
-        self.extended(text, prefix, opcode | (width != "w") << 6 | d.number)
-
-    def pushm(self, count: int, highest: Reg, width: Literal["w", "a"] = "w") -> None:
+    def pushm(self, count: int, highest: Reg) -> None:
         """MSP430X: push `highest` and the registers below it, so that the lowest has the lowest address."""
-        self._block("pushm", 0x1400, count, highest, highest.number, width)
+        self._block("pushm", 0x1500, count, highest, highest.number)
 
-    def popm(self, count: int, highest: Reg, width: Literal["w", "a"] = "w") -> None:
-        self._block("popm", 0x1600, count, highest, highest.number - count + 1, width)
+    def popm(self, count: int, highest: Reg) -> None:
+        self._block("popm", 0x1700, count, highest, highest.number - count + 1)
 
-    def _block(self, mnemonic: str, opcode: int, count: int, highest: Reg, field: int, width: Width) -> None:
+    def _block(self, mnemonic: str, opcode: int, count: int, highest: Reg, field: int) -> None:
         _require(1 <= count <= highest.number - 3, f"{mnemonic} of {count} from {highest} goes below r4")
-        opcode |= (width == "w") << 8 | (count - 1) << 4 | field
-        self.extended(f"{mnemonic}.{width} #{count}, {highest}", opcode)
+        self.extended(f"{mnemonic}.w #{count}, {highest}", opcode | (count - 1) << 4 | field)
 
     def push_all(self, registers: Sequence[Reg]) -> None:
         """Push so that the registers lie in memory in this order. Ascending runs use PUSHM on an MSP430X."""
@@ -333,13 +297,6 @@ class Msp430(Listing):
         elif amount:
             self.add(amount, d)
 
-    def shift_left(self, d: Reg, count: int) -> None:
-        """d <<= count, for a count of 0 to 15. Changes the flags."""
-        if count >= 8:
-            self.mov_b(d, d)
-            self.swpb(d)
-        self._shift("rlam", self.rla, d, count % 8)
-
     def shift_right(self, d: Reg, count: int) -> None:
         """d >>= count without sign, for a count of 0 to 15. Changes the flags."""
         if count >= 8:
@@ -349,18 +306,11 @@ class Msp430(Listing):
             self.clrc()
             self.rrc(d)
             count -= 1
-        self._shift("rrum", self.rra, d, count % 8)
-
-    def _shift(self, multiple: str, single: Callable[[Reg], None], d: Reg, count: int) -> None:
-        while count:
-            step = min(count, 4) if self.has_x else 1
+        for left in range(count % 8, 0, -4 if self.has_x else -1):
             if self.has_x:
-                self.shift_multiple(multiple, step, d)
+                self.rrum(min(left, 4), d)
             else:
-                single(d)
-            count -= step
+                self.rra(d)
 
-    def flash_table(
-        self, name: str, values: Sequence[int], unit: Literal[".byte", ".word"] = ".word"
-    ) -> None:
-        self.table(name, values, section=".rodata", unit=unit, align=2)
+    def flash_table(self, name: str, values: Sequence[int]) -> None:
+        self.table(name, values, section=".rodata", unit=".word", align=2)

@@ -1,9 +1,12 @@
 """The MSP430's kernels for mote/fb.h."""
 
+from functools import partial
+
 from ...gen.build import Target
 from ..binary_field import BinaryField
-from . import fb_inv, fb_linear, fb_mul, fb_reduce, fb_sqr, fb_sqrt
+from . import fb_inv, fb_mul, fb_reduce, fb_sqr, fb_sqrt, words
 from .fb_table import Table
+from .functions import Functions
 
 
 def factor_words(field: BinaryField, target: Target) -> int:
@@ -11,7 +14,10 @@ def factor_words(field: BinaryField, target: Target) -> int:
 
 
 def kernels(field: BinaryField, target: Target) -> dict[str, str]:
-    files = fb_linear.kernels(target.words(field.m)) | {
+    linear, n = Functions("fb", target), target.words(field.m)
+    words.add_functions(linear, n)
+    linear.add("add", "c = a + b", [partial(words.xor, n=n)])
+    files = linear.texts | {
         "fb_comb.S": fb_mul.shared_comb(field, target),
         "fb_fold.S": fb_reduce.fold(field, target),
         "fb_inv_euclid_vartime.S": fb_inv.euclid(field, target),

@@ -6,8 +6,9 @@ Each digit of a is first turned into the address of its row, and the list of tho
 
 from collections.abc import Sequence
 
+from .array import Array
 from .emit import SP, Msp430, R, Reg
-from .fb_shifts import Cursor, W, shift_up
+from .fb_shifts import W, shift_up
 from .fb_table import Table
 
 _SUMS, _POINTER = R[4:15], R[15]
@@ -98,4 +99,4 @@ def _add_row(asm: Msp430, table: Table, sums: dict[int, Reg], limb: int, offset:
     """Add what falls in the block of the row for a digit of that limb."""
     if overlap := [j for j in sums if 0 <= j - limb < table.row_limbs]:
         asm.mov(SP[offset], _POINTER)
-        Cursor(_POINTER).read(asm, overlap[0] - limb, [("xor", sums[j]) for j in overlap])
+        Array(asm, _POINTER).read(overlap[0] - limb, [("xor", sums[j]) for j in overlap])

@@ -82,9 +82,8 @@ def _start(asm: Msp430, field: BinaryField, limbs: int, size: int, *, if_zero: s
     """Push the frame, with (a, 1) as X and (f, 0) as Y. If a is zero, leave with Y at a."""
     c, a, any_bits = R[12], R[13], R[14]
     asm.mov(size, V)
-    with asm.do_while("nz"):
+    with asm.repeating(V):
         asm.push(0)
-        asm.dec(V)
     asm.mov(SP, X)
     asm.mov(SP, Y)
     asm.advance(Y, size)
@@ -99,11 +98,10 @@ def _start(asm: Msp430, field: BinaryField, limbs: int, size: int, *, if_zero: s
     asm.clr(any_bits)
     asm.mov(X, POINTER)
     asm.mov(limbs, J)
-    with asm.do_while("nz"):
+    with asm.repeating(J):
         asm.bis(a.at, any_bits)
         asm.mov(a.next, POINTER[0])
         asm.incd(POINTER)
-        asm.dec(J)
     asm.mov(1 << field.m % W, MASK)
     nonzero = asm.label("nonzero")
     asm.tst(any_bits)
@@ -150,9 +148,8 @@ def _add_shifted(asm: Msp430, length: int, *, once: bool) -> None:
             shift_up(asm, shifted)
         else:
             asm.mov(J, count)
-            with asm.do_while("nz"):
+            with asm.repeating(count):
                 shift_up(asm, shifted)
-                asm.dec(count)
         for j, register in enumerate(shifted, start):
             asm.xor(register, X[2 * j])
         start += len(block)
@@ -198,10 +195,9 @@ def _slide(asm: Msp430, limbs: int) -> None:
     asm.mov(POINTER, U)
     asm.incd(U)
     asm.mov(limbs + 1, V)
-    with asm.do_while("nz"):
+    with asm.repeating(V):
         for pointer in (T, U):
             asm.mov(pointer.at, pointer[-2])
             asm.incd(pointer)
-        asm.dec(V)
     asm.decd(_TOP)
     asm.decd(POINTER)

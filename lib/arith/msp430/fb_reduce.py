@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from ...gen.build import Target
 from ..binary_field import BinaryField
+from .array import Array
 from .emit import CALL_SAVED, Msp430, R, Reg
-from .fb_shifts import Block, Cursor, Term, W, blocks, cycles
+from .fb_shifts import Block, Term, W, blocks, cycles
 
 METHOD = "Reduction by shifted additions, a block of limbs at a time."
 POOL = (R[15], R[14], *R[11:3:-1])  # those that a callee need not save come first
@@ -46,11 +47,11 @@ def _plan(field: BinaryField, target: Target, registers: int) -> tuple[tuple[Blo
 
 
 def _emit(asm: Msp430, field: BinaryField, target: Target, pool: Sequence[Reg]) -> None:
-    c, a, top = Cursor(R[12]), Cursor(R[13]), target.words(field.m) - 1
+    c, a, top = Array(asm, R[12]), Array(asm, R[13]), target.words(field.m) - 1
     upper, lower = _plan(field, target, len(pool))
     sums: dict[int, Reg] = {}
     for block in upper:
-        sums = block.emit(asm, a, pool)
+        sums = block.emit(a, pool)
         for j, register in sums.items():
             if j != top:
                 asm.xor(register, a[j])
@@ -64,5 +65,5 @@ def _emit(asm: Msp430, field: BinaryField, target: Target, pool: Sequence[Reg]) 
     asm.xor(low, high)
     asm.mov(high, a[top])
     for block in lower:
-        for j, register in block.emit(asm, a, pool).items():
+        for j, register in block.emit(a, pool).items():
             asm.mov(register, c[j])

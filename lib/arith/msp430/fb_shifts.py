@@ -11,7 +11,8 @@ from functools import cache
 from itertools import groupby, pairwise
 from typing import Literal
 
-from .emit import CONSTANTS, Indexed, Msp430, Reg
+from .array import Array
+from .emit import Msp430, Reg
 
 W = 16
 _BIAS = 1  # limbs below limb 0 that a term may lie in before it is shifted
@@ -24,31 +25,6 @@ class Term:
     start: int
     mask: int
     shift: int
-
-
-@dataclass
-class Cursor:
-    """A register that points at a known limb of an array."""
-
-    register: Reg
-    limb: int = 0
-
-    def __getitem__(self, limb: int) -> Indexed:
-        return self.register[2 * (limb - self.limb)]
-
-    def seek(self, asm: Msp430, limb: int) -> None:
-        asm.advance(self.register, 2 * (limb - self.limb))
-        self.limb = limb
-
-    def read(self, asm: Msp430, first: int, steps: Sequence[tuple[str, Reg]]) -> None:
-        """Apply each instruction to its register and one limb, from limb `first` up."""
-        distance = abs(2 * (first - self.limb))
-        stream = not distance or len(steps) > (1 if distance in CONSTANTS else 2)
-        if stream:
-            self.seek(asm, first)
-            self.limb += len(steps)
-        for i, (mnemonic, register) in enumerate(steps):
-            asm.two(mnemonic, self.register.next if stream else self[first + i], register)
 
 
 @dataclass(frozen=True)
@@ -77,14 +53,12 @@ class Block:
     window: tuple[int, ...]  # the limbs that need a register
     cycles: int
 
-    def emit(self, asm: Msp430, memory: Cursor, pool: Sequence[Reg]) -> dict[int, Reg]:
+    def emit(self, memory: Array, pool: Sequence[Reg]) -> dict[int, Reg]:
         """Gives the register of each limb of the block, unless that limb is always zero."""
-        home = dict(zip(self.window, pool, strict=False))
+        asm, home = memory.asm, dict(zip(self.window, pool, strict=False))
         for step in self.steps:
             if step.kind == "add":
-                memory.read(
-                    asm, step.source, [("mov" if j in step.fresh else "xor", home[j]) for j in step.limbs]
-                )
+                memory.read(step.source, [("mov" if j in step.fresh else "xor", home[j]) for j in step.limbs])
                 continue
             for j in sorted(step.fresh):
                 asm.clr(home[j])
@@ -98,9 +72,7 @@ class Block:
 
 def shift_up(asm: Msp430, registers: Sequence[Reg]) -> None:
     """Multiply by z. The lowest limb comes first."""
-    asm.rla(registers[0])
-    for register in registers[1:]:
-        asm.rlc(register)
+    asm.chain("add", registers, registers)
 
 
 def shift_down(asm: Msp430, registers: Sequence[Reg], *, signed: bool) -> None:

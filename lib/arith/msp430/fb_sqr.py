@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from ...gen.build import Target
 from ..binary_field import BinaryField, spread
+from .array import Array
 from .emit import SP, Msp430, R, Reg
-from .fb_shifts import Cursor, Term, W, blocks, shift_up
+from .fb_shifts import Term, W, blocks, shift_up
 
 C, A, COUNT, INDEX = R[12:]
 _UPPER, _POOL = R[11], R[10:3:-1]
@@ -76,25 +77,25 @@ def _by_halves(asm: Msp430, field: BinaryField, limbs: int) -> Sequence[Reg]:
     h = (m + 1) // 2
     half = -(-h // W)
     asm.advance(SP, -4 * half)
-    a = Cursor(A)
+    a = Array(asm, A)
     upper = tuple(Term(0, (1 << m) - 1, -shift) for shift in range(h, m, (m - k) // 2))
     for block in blocks(upper, range(half), len(pool)):
-        sums = block.emit(asm, a, pool)
+        sums = block.emit(a, pool)
         for j in block.limbs:
             asm.mov(sums.get(j, 0), SP[2 * j])
     first = (k + 1) // 2 // W
-    a.seek(asm, 0)
+    a.seek(0)
     for j in range(first):
         asm.mov(A.next, SP[2 * (half + j)])
-    odd, a = Cursor(_UPPER), Cursor(A, first)
+    odd, a = Array(asm, _UPPER), Array(asm, A, first)
     asm.mov(SP, _UPPER)
     others = [register for register in pool if register != _UPPER]
     for block in blocks((Term(0, (1 << h - 1) - 1, (k + 1) // 2),), range(first, half), len(others))[::-1]:
-        sums = block.emit(asm, odd, others)
-        a.read(asm, block.limbs.start, [("xor", sums[j]) for j in block.limbs])
+        sums = block.emit(odd, others)
+        a.read(block.limbs.start, [("xor", sums[j]) for j in block.limbs])
         for j, register in sums.items():
             asm.mov(register, SP[2 * (half + j)])
-    odd.seek(asm, 0)
+    odd.seek(0)
     asm.mov(SP, A)
     asm.advance(A, 2 * half)
     limb = _POOL[0]

@@ -2,9 +2,10 @@
 
 from ...gen.build import Target
 from ..binary_field import BinaryField, exponents_of
+from .array import Array
 from .emit import SP, Msp430, R, Reg
 from .fb_reduce import POOL
-from .fb_shifts import Cursor, Term, blocks
+from .fb_shifts import Term, blocks
 
 _MAX_TERMS = 4
 
@@ -28,9 +29,9 @@ def sqrt(field: BinaryField, target: Target) -> str:
             for j in range(half):
                 _split(asm, a, j, half, pair=2 * j + 1 < limbs)
             asm.mov(SP, a)
-            halves = Cursor(a)
+            halves = Array(asm, a)
             for block in blocks((*odd, Term(0, (1 << m // 2 + 1) - 1, 0)), range(limbs), len(pool)):
-                sums = block.emit(asm, halves, pool)
+                sums = block.emit(halves, pool)
                 for j in block.limbs:
                     asm.mov(sums.get(j, 0), c[2 * j])
             asm.advance(SP, 4 * half)

@@ -11,7 +11,7 @@ from ...gen import cdata
 from ...gen.build import Target
 from ..folding import folding
 from ..modular import PrimeField
-from . import fp_comba, fp_karatsuba, fp_linear, fp_montgomery, fp_rows, fp_special
+from . import fp_comba, fp_karatsuba, fp_linear, fp_montgomery, fp_rows, fp_special, words
 from .emit import GENERAL, SP, R
 from .functions import Body, Functions
 from .multiplier import Timed, digit_words, has_multiplier
@@ -107,10 +107,7 @@ def _linear(files: Functions, field: PrimeField) -> None:
     files.add("wide_sub", "c = a - b mod p * R", over_registers(fp_linear.subtract, 2 * n))
     files.add("halve", "c = a/2 mod p", [partial(fp_linear.halve, modulus=field)])
     files.add("add_unreduced", "c = a + b, which is below R", [partial(fp_linear.add_unreduced, n=n)])
-    files.add("copy", "c = a", [partial(fp_linear.copy, n=n)])
-    files.add("load", "c = a", [partial(fp_linear.copy, n=n)])
-    files.add("copy_if", "c = a, if the mask is all ones", [partial(fp_linear.copy_if, n=n)])
-    files.add("swap_if", "Swaps a and b, if the mask is all ones", [partial(fp_linear.swap_if, n=n)])
-    files.add("is_zero", "Whether a = 0", [partial(fp_linear.is_zero, n=n)])
-    files.add("equal", "Whether a = b", [partial(fp_linear.is_zero, n=n, difference=True)])
+    words.add_functions(files, n)
+    files.add("load", "c = a", [partial(words.copy, n=n)])
+    files.add("equal", "Whether a = b", [partial(words.equal, n=n)])
     files.texts["fp_compare.S"] = files.texts.pop("fp_is_zero.S") + files.texts.pop("fp_equal.S")

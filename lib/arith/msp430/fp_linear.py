@@ -1,4 +1,4 @@
-"""Addition, subtraction and the other field operations that touch each word a few times.
+"""Addition, subtraction and halving modulo p.
 
 A secret may choose a data address, which is safe without a cache: FRAM parts have one, flash parts do not.
 """
@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from ...gen.cdata import limbs
 from ..modular import Modulus
-from .emit import SR, Destination, R, Reg
-from .multiplier import Array, Timed, TwoChains
+from .array import Array
+from .emit import Destination, R, Reg
+from .fp_window import TwoChains
+from .multiplier import Timed
 
 C, A, B = R[12:15]
 SCRATCH = (R[15], R[11], *reversed(R[4:11]))  # the first two need no saving
@@ -118,40 +120,3 @@ def add_unreduced(asm: Timed, n: int) -> None:
         asm.mov(A.next, R[15])
         asm.two("addc" if i else "add", B.next, R[15])
         asm.mov(R[15], C[2 * i])
-
-
-def copy(asm: Timed, n: int) -> None:
-    for i in range(n):
-        asm.mov(A.next, C[2 * i])
-
-
-def copy_if(asm: Timed, n: int) -> None:
-    """Copies from a, or from c itself."""
-    asm.sub(C, A)
-    asm.and_(B, A)
-    asm.add(C, A)
-    copy(asm, n)
-
-
-def swap_if(asm: Timed, n: int) -> None:
-    first, second = Array(asm, R[12]), Array(asm, R[13])
-    for i in range(n):
-        asm.mov(first.take(i), R[15])
-        asm.xor(second.take(i), R[15])
-        asm.and_(B, R[15])
-        asm.xor(R[15], first[i])
-        asm.xor(R[15], second[i])
-
-
-def is_zero(asm: Timed, n: int, *, difference: bool = False) -> None:
-    """Whether the first argument is zero, or else equals the second."""
-    asm.clr(R[15])
-    for _ in range(n):
-        if difference:
-            asm.mov(R[12].next, R[14])
-            asm.xor(R[13].next, R[14])
-        asm.bis(R[14] if difference else R[12].next, R[15])
-    asm.tst(R[15])
-    asm.mov(SR, R[12])  # the zero flag is bit 1
-    asm.rra(R[12])
-    asm.and_(1, R[12])

@@ -11,10 +11,11 @@ through every strip of p; all rounds run the same code.
 from collections.abc import Iterator
 
 from ..modular import Modulus
+from .array import Array
 from .emit import SP, SR, R, Reg
 from .fp_linear import add_masked
 from .fp_window import Piece, Window, two_chains
-from .multiplier import RESHI, RESLO, Array, Timed
+from .multiplier import RESHI, RESLO, Timed
 
 
 def strip_width(n: int, digit: int) -> int | None:

@@ -5,9 +5,10 @@ from itertools import zip_longest
 
 from ..folding import BY_ADDITION, Folding
 from ..modular import Modulus
+from .array import Array
 from .emit import R, Reg, Source
 from .fp_linear import add_masked, stored
-from .multiplier import RESHI, Array, Timed
+from .multiplier import RESHI, Timed
 
 Q = -1  # among the indices of the product's words, the quotient less its least value
 

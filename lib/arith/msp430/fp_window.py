@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from .emit import Reg, Source
+from .emit import Msp430, Reg, Source
 from .multiplier import Timed
 
 
@@ -113,3 +113,20 @@ def two_chains(pieces: Sequence[Piece], digit: int) -> tuple[Chain, Chain]:
         return [], []
     choices = product(*((0,) if piece.offset < digit else (0, 1) for piece in pieces))
     return max((chains for chains in map(deal, choices) if all(map(fits, chains))), key=saving)
+
+
+class TwoChains:
+    """Two carry chains that take turns, with their carries in the top and bottom bits of one register."""
+
+    def __init__(self, asm: Msp430, register: Reg) -> None:
+        self.asm, self.register = asm, register
+
+    def resume_first(self) -> None:
+        self.asm.cmp(2, self.register)
+        self.asm.mov_b(self.register, self.register)
+
+    def resume_second(self) -> None:
+        self.asm.rrc(self.register)
+
+    def suspend(self) -> None:
+        self.asm.adc(self.register)

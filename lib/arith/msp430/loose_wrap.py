@@ -10,10 +10,11 @@ from collections.abc import Callable
 
 from ...gen.cdata import limbs
 from ..loose import LooseField
+from .array import Array
 from .emit import R, Reg, Source
 from .fp_linear import SCRATCH
 from .fp_window import Piece, Window, two_chains
-from .multiplier import Array, Timed, digit_words
+from .multiplier import Timed, digit_words
 
 C, A, B = R[12:15]
 

@@ -1,18 +1,17 @@
 """The loops of mp.h for the MSP430, on which scalars and inversion rest."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from ...gen.build import Target
 from .emit import GENERAL, SP, R, Reg
+from .functions import Body, Functions
 from .multiplier import MACS, MPYS, Timed, has_multiplier
 
 DIVSTEPS = 15
 
 
 def kernels(target: Target) -> dict[str, str]:
-    bodies: dict[str, tuple[str, Callable[[Timed], None]]] = {
+    bodies: dict[str, tuple[str, Body]] = {
         "add": ("c = a + b; gives the carry", partial(_add, subtract=False)),
         "sub": ("c = a - b; gives the borrow", partial(_add, subtract=True)),
         "add_if": ("c += a & mask; gives the carry", _add_if),
@@ -22,22 +21,10 @@ def kernels(target: Target) -> dict[str, str]:
     if has_multiplier(target.features):
         bodies["mul_add"] = ("c += a * b; gives the word carried out", _mul_add)
         bodies["transform"] = ("(x, y) = (ux + vy, qx + ry), cut to n words", _transform)
-    files = {}
+    files = Functions("mp", target)
     for name, (contract, body) in bodies.items():
-        asm = Timed("A loop over words", target.features)
-        with asm.function(f"mote_mp_{name}", contract):
-            body(asm)
-            asm.ret()
-        files[f"mp_{name}.S"] = asm.text()
-    return files
-
-
-@contextmanager
-def _repeat(asm: Timed, count: Reg) -> Iterator[None]:
-    loop = asm.here()
-    yield
-    asm.dec(count)
-    asm.branch("nz", loop)
+        files.add(name, contract, [body], "A loop over words")
+    return files.texts
 
 
 def _add(asm: Timed, *, subtract: bool) -> None:
@@ -80,7 +67,7 @@ def _mul_add(asm: Timed) -> None:
     c, a, carry, n, high = *R[12:], R[11]
     asm.first([carry])
     asm.clr(carry)
-    with _repeat(asm, n):
+    with asm.repeating(n):
         asm.second([a.next])
         asm.add(c.next, carry)
         asm.mov(asm.result(1), high)
@@ -95,7 +82,7 @@ def _mul_add(asm: Timed) -> None:
 def _shift_down(asm: Timed) -> None:
     a, n, low, word = R[12:]
     asm.mov(a.next, low)
-    with _repeat(asm, n):
+    with asm.repeating(n):
         asm.rla(low)
         asm.mov(a.next, low)
         asm.mov(low, word)
@@ -110,7 +97,7 @@ def _divsteps(asm: Timed) -> None:
         for register, value in ((u, -1), (v, 0), (q, 0), (r, -1), (count, DIVSTEPS)):
             asm.mov(value, register)
         asm.inv(zeta)  # whose sign then gives the mask in one step
-        with _repeat(asm, count):
+        with asm.repeating(count):
             asm.bit(1, g)
             asm.subc(even, even)
             asm.mov(zeta, swap)
@@ -159,7 +146,7 @@ def _transform(asm: Timed) -> None:
             asm.sub(carry, a)
             asm.sbc(b)
             asm.push_all([a, b])
-        with _repeat(asm, n):
+        with asm.repeating(n):
             for pointer, register in ((x, a), (y, b)):
                 asm.mov(pointer.next, register)
                 asm.xor(0x8000, register)

@@ -1,22 +1,11 @@
-"""The hardware multiplier, and the bookkeeping that straight-line code on it needs.
+"""The hardware multiplier.
 
 The multiplier does not make the CPU wait, so `Timed` counts cycles as it emits, and pads an early access.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-from .emit import (
-    CONSTANTS,
-    Absolute,
-    Destination,
-    Indexed,
-    Msp430,
-    PostIncrement,
-    Reg,
-    Source,
-    Width,
-)
+from .emit import CONSTANTS, Absolute, Destination, Indexed, Msp430, Reg, Source, Width
 
 MPY, MPYS, MAC, MACS, OP2, RESLO, RESHI, SUMEXT = range(0, 16, 2)
 MPY32L, MAC32L, OP2L, RES0 = 0x10, 0x18, 0x20, 0x24
@@ -29,6 +18,10 @@ _AFTER_HIGH = {1: (0, 3, 4, 4, 4), 2: (0, 3, 5, 6, 6)}
 
 def has_multiplier(features: frozenset[str]) -> bool:
     return bool(features & {"mpy16", "mpy32"})
+
+
+def base_address(features: frozenset[str]) -> int:
+    return 0x4C0 if "mpy32" in features else 0x130
 
 
 def digit_words(features: frozenset[str], n: int) -> int:
@@ -47,7 +40,7 @@ class Timed(Msp430):
         self.clock = 0
         self.written: set[Reg] = set()
         self._after: list[str] = []
-        self.base = 0x4C0 if "mpy32" in self.features else 0x130
+        self.base = base_address(self.features)
         self.fixed: dict[int, Reg] = {}
         self.walker: Reg | None = None
         self._walker_at = 0
@@ -68,15 +61,15 @@ class Timed(Msp430):
             self.written.add(d)
         super().two(mnemonic, s, d, width)
 
-    def one(self, mnemonic: str, operand: Source, width: Width = "w") -> None:
+    def one(self, mnemonic: str, operand: Source) -> None:
         self.clock += 3 if mnemonic in ("push", "call") or not isinstance(operand, Reg) else 1
-        super().one(mnemonic, operand, width)
+        super().one(mnemonic, operand)
 
-    def pushm(self, count: int, highest: Reg, width: str = "w") -> None:
+    def pushm(self, count: int, highest: Reg) -> None:
         self.clock += 2 + count
         super().pushm(count, highest)
 
-    def popm(self, count: int, highest: Reg, width: str = "w") -> None:
+    def popm(self, count: int, highest: Reg) -> None:
         self.clock += 2 + count
         super().popm(count, highest)
 
@@ -163,56 +156,3 @@ class Timed(Msp430):
         while self.clock + lead < ready:
             self.nop()
             self.clock += 1
-
-
-@dataclass
-class Array:
-    """Words in memory, through a register that points at word `position`."""
-
-    asm: Msp430
-    register: Reg
-    position: int = 0
-
-    def __getitem__(self, index: int) -> Indexed:
-        return self.register[2 * (index - self.position)]
-
-    def take(self, index: int) -> Indexed | PostIncrement:
-        """A source that steps the register, if it points there. Use sources in the order taken."""
-        if index != self.position:
-            return self[index]
-        self.position += 1
-        return self.register.next
-
-    def seek(self, index: int) -> None:
-        """Changes the flags."""
-        self.asm.advance(self.register, 2 * (index - self.position))
-        self.position = index
-
-    def run(self, start: int, count: int) -> list[Indexed | PostIncrement]:
-        """Seek, and take so many words."""
-        self.seek(start)
-        return [self.take(start + i) for i in range(count)]
-
-    def pointer(self, register: Reg, index: int) -> "Array":
-        """The same words through another register. Changes the flags."""
-        self.asm.mov(self.register, register)
-        other = Array(self.asm, register, self.position)
-        other.seek(index)
-        return other
-
-
-class TwoChains:
-    """Two carry chains that take turns, with their carries in the top and bottom bits of one register."""
-
-    def __init__(self, asm: Msp430, register: Reg) -> None:
-        self.asm, self.register = asm, register
-
-    def resume_first(self) -> None:
-        self.asm.cmp(2, self.register)
-        self.asm.mov_b(self.register, self.register)
-
-    def resume_second(self) -> None:
-        self.asm.rrc(self.register)
-
-    def suspend(self) -> None:
-        self.asm.adc(self.register)
