@@ -3,6 +3,7 @@
 import math
 import re
 
+from .. import files
 from ..boards import Board, OperatingPoint
 from ..errors import MotebenchError
 from ..records import Record, Supply
@@ -28,10 +29,10 @@ def check_positive(name: str, value: float | None) -> None:
 def point_at(board: Board, clock_hz: int, voltage_v: float | None) -> OperatingPoint:
     """A cited point if there is one; else the nearest, with its current scaled."""
     cited = [point for point in board.operating_points if point.voltage_v and point.current_ma]
+    chosen = {"name": "chosen", "clock_hz": clock_hz, "voltage_v": voltage_v, "source": "no supply is known"}
+    where = f"{board.name} at {clock_hz:g} Hz"
     if not cited:
-        return OperatingPoint(
-            name="chosen", clock_hz=clock_hz, voltage_v=voltage_v, source="no supply is known"
-        )
+        return files.validate(OperatingPoint, chosen, where)
     near = min(
         cited,
         key=lambda p: (
@@ -45,22 +46,21 @@ def point_at(board: Board, clock_hz: int, voltage_v: float | None) -> OperatingP
         return near
     # A switching current is C·U·f. Behind the chip's own regulator, U is not the supply's.
     by_voltage = 1 if board.limits and board.limits.regulated else voltage_v / near.voltage_v
-    return OperatingPoint(
-        name="chosen",
-        clock_hz=clock_hz,
-        voltage_v=voltage_v,
-        current_ma=near.current_ma * clock_hz / near.clock_hz * by_voltage,
-        source=f"scaled from {near.current_ma:g} mA at {near.clock_hz / 1e6:g} MHz and {near.voltage_v:g} V",
-    )
+    origin = f"{near.current_ma:g} mA at {near.clock_hz / 1e6:g} MHz and {near.voltage_v:g} V"
+    scaled = {
+        "voltage_v": voltage_v,
+        "current_ma": near.current_ma * clock_hz / near.clock_hz * by_voltage,
+        "source": f"scaled from {origin}",
+    }
+    return files.validate(OperatingPoint, chosen | scaled, where)
 
 
 def reprice(record: Record, board: Board, clock_hz: int | None, voltage_v: float | None) -> Record:
     """The cycles stay as they are. A measured energy gives way to the model's."""
     if record.cycles is None or (clock_hz is None and voltage_v is None):
         return record
-    point = point_at(
-        board, clock_hz or round(record.clock_hz or board.operating_point("default").clock_hz), voltage_v
-    )
+    own_hz = round(record.clock_hz or 0) or board.operating_point("default").clock_hz
+    point = point_at(board, clock_hz or own_hz, voltage_v)
     supply = Supply(
         basis="extrapolated" if board.is_extrapolated(point) else "modelled",
         voltage_v=point.voltage_v,

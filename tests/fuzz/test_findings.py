@@ -5,7 +5,7 @@ from added_support import write
 from support import ROOT, copy_library, record, write_records
 
 import motebench
-from motebench import MotebenchError, Record, records
+from motebench import MotebenchError, Record, boards, records
 from motebench.added import layouts
 from motebench.runners.serial import session
 from motebench.runners.serial.frames import CHUNK, Decoder, Frame, Kind
@@ -74,6 +74,16 @@ def test_a_damaged_parameter_file(name, old, new, words, tmp_path):
     lib = write(copy_library(tmp_path), {path: (ROOT / "lib" / path).read_text().replace(old, new)})
     with pytest.raises(MotebenchError, match=f"{path}.*{words}"):
         motebench.list_benchmarks(lib=lib)
+
+
+def test_a_price_that_no_chip_could_have():
+    with pytest.raises(MotebenchError, match=r"micaz at 1e\+11 Hz: current_ma"):
+        motebench.reprice(Record(**record()), clock="100GHz", voltage=1000)
+
+
+def test_a_record_whose_clock_rounds_to_zero_gets_the_boards():
+    (priced,) = motebench.reprice(Record(**record(clock_hz=0.25)), voltage=3)
+    assert priced.clock_hz == boards.load("micaz").operating_point("default").clock_hz
 
 
 def test_a_folder_of_results_that_holds_itself(tmp_path):
