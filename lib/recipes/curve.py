@@ -92,3 +92,14 @@ def comb(order: int, bits: int, teeth: int) -> list[int]:
     spacing = -(-bits // teeth)
     indices = range(1 << (teeth - 1), 1 << teeth)
     return [sum((1 if j >> i & 1 else -1) << (spacing * i) for i in range(teeth)) % order for j in indices]
+
+
+def signed_digits(number: int) -> list[int]:
+    """The non-adjacent form, most significant digit first, but opening with 1, 1 instead of 1, 0, -1."""
+    digits: list[int] = []
+    rest = abs(number)
+    while rest:
+        digit = 2 - rest % 4 if rest % 2 and rest != 3 else rest % 2
+        digits.insert(0, digit if number > 0 else -digit)
+        rest = (rest - digit) // 2
+    return digits

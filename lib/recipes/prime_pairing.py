@@ -4,7 +4,7 @@ from ..ec.prime.curve import PrimeCurve
 from ..gen.build import Build
 from ..gen.cdata import braces
 from ..pbc.prime.twist import Affine, Fp2, Twist
-from .curve import comb
+from .curve import comb, signed_digits
 from .prime_curve import add_prime_curve, implementations
 
 __all__ = ["configure", "implementations"]
@@ -83,14 +83,3 @@ def _add_k4(build: Build, curve: PrimeCurve, pairing: str) -> dict[str, int]:
     build.add_sources("pbc/prime/k4/*.c")
     hard_part = {"pairing_h": h, "pairing_t": t, "pairing_rest": (t * t + 1) // n}
     return {"pairing_loop": n if pairing == "tate" else t, "g2_cofactor": cofactor, **hard_part}
-
-
-def signed_digits(number: int) -> list[int]:
-    """The non-adjacent form, most significant digit first, but opening with 1, 1 instead of 1, 0, -1."""
-    digits: list[int] = []
-    rest = abs(number)
-    while rest:
-        digit = 2 - rest % 4 if rest % 2 and rest != 3 else rest % 2
-        digits.insert(0, digit if number > 0 else -digit)
-        rest = (rest - digit) // 2
-    return digits

@@ -5,7 +5,7 @@ from ..gen.build import Build
 from ..gen.cdata import braces, number
 from ..pbc.binary.eta_t import EtaT
 from .binary_field import add_binary_field, implementations
-from .curve import add_curve
+from .curve import add_curve, signed_digits
 
 __all__ = ["configure", "implementations"]
 
@@ -25,7 +25,7 @@ def configure(build: Build) -> None:
     build.add_sources("ec/supersingular/*.c", "ec/binary/ec_encode.c", "ec/prime/ec_add_points.c")
     build.add_sources("pbc/*.c", "pbc/binary/*.c", "pbc/protocols/*.c")
     build.prefix("pairing", "g2", "gt", "sok", "bls", "zss", "tinyibe")
-    build.define(MOTE_EC_B=b, MOTE_EC_GLV=0, MOTE_PAIRING_COFACTOR_BITS=h.bit_length())
+    build.define(MOTE_EC_B=b, MOTE_EC_GLV=0, MOTE_PAIRING_COFACTOR_DIGITS=braces(map(str, signed_digits(h))))
     build.define(MOTE_PAIRING_SYMMETRIC=1, MOTE_PAIRING_DEGREE=4)
     build.define(
         MOTE_PAIRING_ALPHA=pairing.alpha, MOTE_PAIRING_BETA=pairing.beta, MOTE_PAIRING_DELTA=pairing.delta

@@ -88,6 +88,18 @@ def test_digests_of_low_weight_and_any_length_hash_into_the_group(curve):
         assert model(curve).g1.decode(point)
 
 
+def test_a_digest_that_names_a_point_of_small_order_moves_on():
+    e = model("ss271")
+    g = e.g1
+    step = next(q for x in range(2**200, 2**201) if (p := g.lift_x(x, 0)) and (q := g.mul(5 * g.n, p)))
+    point = step
+    while point[0] >> 264:
+        point = g.add(point, step)
+    digests = [x.to_bytes(33) for x in (0, 1, point[0])]
+    results = run("ss271", "pairing/hash_g1", [{"digest": digest} for digest in digests])
+    assert [g.decode(*result.outputs.values()) for result in results] == list(map(e.hash_g1, digests))
+
+
 def test_points_outside_the_group_are_rejected():
     g = model("ss271").g1
     small = [(0, 0), (0, 1), (1, 0), (1, 1)]  # of order 5
