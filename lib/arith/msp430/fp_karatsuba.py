@@ -64,7 +64,7 @@ class Product:
 
 
 def product(asm: Timed, n: int, digit: int) -> Product:
-    """Takes c, a and b in r12 to r14, and may change any register but r12. The caller pops the frame."""
+    """Takes c, a and b in r12 to r14, and leaves only c where it was. The caller pops the frame."""
     h = n // 2
     frame, x, order = _Frame(h), GENERAL[:h], _row_order(h, digit)
     passes = [asm.label("after") for _ in range(3)]
@@ -97,9 +97,8 @@ def product(asm: Timed, n: int, digit: int) -> Product:
     low = [*range(frame.u0, frame.u0 + h), *range(frame.second_quarter, frame.second_quarter + h)]
     asm.mov(stack[frame.c], C)
     stack.seek(frame.u0)
-    return Product(
-        [*low, *x, *range(frame.u2, frame.u2 + h)], stack, frame.size, range(frame.u1, frame.u1 + h)
-    )
+    words: list[Reg | int] = [*low, *x, *range(frame.u2, frame.u2 + h)]
+    return Product(words, stack, frame.size, unused=range(frame.u1, frame.u1 + h))
 
 
 def multiply(asm: Timed, n: int, digit: int) -> None:
@@ -125,11 +124,10 @@ def _push_factors(asm: Timed, frame: _Frame, x: Sequence[Reg], order: list[int],
     asm.push(C)
     stack.seek(frame.u0)
 
-    def push(resume: Sequence[str]) -> None:
-        for label in resume:
-            asm.push(label)
-        asm.push_all(x)
-        stack.position -= h + len(resume)
+    def push(resume: str) -> None:
+        asm.mov(resume, C)  # the sources disagree on the time of PUSH #N
+        asm.push_all([*x, C])
+        stack.position -= frame.stride
 
     def store_sign(position: int) -> None:
         asm.subc(C, C)
@@ -139,15 +137,16 @@ def _push_factors(asm: Timed, frame: _Frame, x: Sequence[Reg], order: list[int],
     asm.chain("mov", a.run(0, h), x)
     asm.chain("sub", a.run(h, h), x)
     store_sign(frame.v_sign)
-    push([])
+    asm.push_all(x)
+    stack.position = frame.v
     a.seek(0)
     asm.chain("mov", b.run(h, h), shuffled)
     asm.chain("sub", b.run(0, h), shuffled)
     store_sign(frame.u_sign)
-    push(passes[2:])
+    push(passes[2])
     for half in (1, 0):
         asm.chain("mov", b.run(half * h, h), shuffled)
-        push([passes[half]])
+        push(passes[half])
 
 
 def _rows(asm: Timed, x: Sequence[Reg], order: list[int], digit: int, low_half: int) -> None:
