@@ -76,6 +76,8 @@ def test_msp430(board, impl):
         (383, 31, 2**24 - 1, "stm32f4discovery"),  # three bands, and the largest excess
         (221, 3, 29263, "microbit"),  # an odd number of words, and a constant of one half-word
         (191, 19, 2**24 - 1, "imote2"),
+        (166, 5, 2**24 - 1, "micaz"),  # halves of unequal length, and two spare bits
+        (127, 1, 1, "micaz"),  # the least wrap and constant
     ],
 )
 def test_assembly_on_other_primes(bits, gap, small, board, tmp_path):

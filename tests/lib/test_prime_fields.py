@@ -109,6 +109,7 @@ def library_with(folder, p):
     "p",
     [
         pytest.param(2**130 - 5, id="halves of unequal length"),
+        pytest.param(2**206 - 5, id="halves squared in unequal strips", marks=full),
         pytest.param(2**64 - 2**32 + 1, id="the shortest", marks=full),
         pytest.param(2**255 - 19, id="a spare bit", marks=full),
         pytest.param(2**384 - 2**128 - 2**96 + 2**32 - 1, id="beyond one page", marks=full),

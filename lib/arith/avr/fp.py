@@ -8,7 +8,8 @@ from ..folding import folding
 from ..modular import PrimeField
 from .emit import ARGUMENTS, Avr, Y
 from .prime import karatsuba, linear, reduction, schoolbook
-from .prime.kernel import REACH, Kernel, framed_function, function_file, plain_function, shared_function
+from .prime.kernel import Kernel, framed_function, function_file, plain_function, shared_function
+from .prime.paging import REACH
 from .prime.program import program_of
 
 _KARATSUBA = "Branch-free subtractive Karatsuba (Hutter and Schwabe 2015)."

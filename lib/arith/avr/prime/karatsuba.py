@@ -8,29 +8,31 @@ L + x(L + H + M) + x²H. With T = H + L1, where L1 is the high half of L, that i
 
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import pairwise
 
-from .program import Byte, Number, Program, padded
-from .schoolbook import operand_scanning, square_by_rows
+from .program import NOUGHT, Byte, Chain, Number, Program, padded
+from .schoolbook import operand_scanning, square_by_rows, two_strips
 
-# Tuned by trial: the longest operands that stay whole, that take an addend, and that need not park.
-_MULTIPLY_BY_ROWS, _SQUARE_BY_ROWS, _WITH_ADDEND, _IN_FRAME = 8, 12, 14, 24
+# Tuned by trial: the longest operands that go by rows, that do so to take an addend, and that need not park.
+_MULTIPLY_BY_ROWS, _SQUARE_BY_ROWS, _ADD_BY_ROWS, _IN_FRAME = 8, 16, 10, 24
+# Likewise: the lengths that spill less if b's difference is first, and the bytes in a block of a square.
+_B_FIRST, _SQUARE_BLOCK = (16, 20, 32), 4
+
+_Term = tuple[Chain, Number]
 
 
 @dataclass
 class Quarters:
-    """A product before its last carry chain, which adds T1 and one carry to the third quarter."""
+    """A product whose last carry chain has yet to add the overflow of three quarters to T1."""
 
-    low: list[Byte]  # the first two, which are final
-    third: list[Byte]
-    overflow: list[Byte]  # of the third: two bytes, signed
+    done: list[Byte]
+    overflow: list[Byte]  # two bytes, signed
+    chain: Chain
     t1: list[Byte]
-    carry: Byte  # a mask
 
-    def whole(self, program: Program) -> list[Byte]:
+    def whole(self) -> list[Byte]:
         top, sign = self.overflow
-        extended = [*self.t1, top, *[sign] * (len(self.t1) - 1)]
-        program.set_carry(self.carry)
-        return self.low + program.add(self.third + self.t1, extended, carry=True)
+        return self.done + self.chain.extend(self.t1, [top, *[sign] * len(self.t1)])
 
 
 def multiply(program: Program, a: Number, b: Number) -> None:
@@ -47,14 +49,17 @@ def _product(
     """a·b + addend, all of one length."""
     if len(a) <= _MULTIPLY_BY_ROWS:
         return operand_scanning(program, a, b, addend)
+    if addend and len(a) <= _ADD_BY_ROWS:
+        return two_strips(program, a, b, addend)
     park = outermost and len(a) > _IN_FRAME
-    return product_quarters(program, a, b, addend, outermost, park).whole(program)[: 2 * len(a)]
+    return product_quarters(program, a, b, addend, outermost, park).whole()[: 2 * len(a)]
 
 
-def _square(program: Program, a: Number, outermost: bool = False) -> list[Byte]:
+def _square(program: Program, a: Number, addend: Number = (), outermost: bool = False) -> list[Byte]:
+    """a² + addend, which is no longer than a."""
     if len(a) <= _SQUARE_BY_ROWS:
-        return square_by_rows(program, a)
-    return square_quarters(program, a, outermost).whole(program)[: 2 * len(a)]
+        return square_by_rows(program, a, addend)
+    return program.add(square_quarters(program, a, outermost).whole()[: 2 * len(a)], addend)
 
 
 def product_quarters(
@@ -67,47 +72,62 @@ def product_quarters(
     low = _product(program, a[:k], b[:k], addend[:k])
     if park:
         program.store(low)
-    if len(a) == 2 * k and k <= _WITH_ADDEND:
+    if len(a) == 2 * k and not park:
         t = _product(program, b[k:], a[k:], low[k:])
     else:
         t = program.add(_product(program, b[k:], a[k:]), padded(low[k:], 2 * k))
     if park:
         program.store(t[: 2 * len(a) - 2 * k], 2 * k)
-    da, a_sign = _distance(program, a[:k], a[k:])
-    db, b_sign = _distance(program, b[k:], b[:k])
+    order = -1 if len(a) in _B_FIRST else 1
+    halves = [(a[:k], a[k:]), (b[k:], b[:k])][::order]
+    (da, a_sign), (db, b_sign) = [_distance(program, *pair) for pair in halves][::order]
     negative = program.op("eor", a_sign, b_sign)
     with program.without_arguments() if outermost else nullcontext():
         m = _product(program, da, db) if k <= _MULTIPLY_BY_ROWS else _product(program, db, da)
 
-    def add_signed(part: Number, other: Number) -> list[Byte]:
-        return [
-            program.op("adc", program.op("eor", x, negative), y) for x, y in zip(part, other, strict=True)
-        ]
-
-    program.set_carry(negative)
-    second = add_signed(m[:k], low[:k])
-    carry = program.mask()
-    second = program.add(second, t[:k])
-    third = add_signed(m[k:], t[:k])
-    middle = program.add(second + third + program.add([negative, negative], [], carry=True), excess)
-    return Quarters(low[:k] + middle[:k], middle[k:-2], middle[-2:], t[k:], carry)
+    terms: list[_Term] = [(Chain(program, "add"), t[:k] * 2)]
+    if addend:
+        terms.append((Chain(program, "add"), excess))
+    terms.append((Chain(program, "add", negative), low[:k] + t[k:]))
+    middle, overflow, chain = _middle(program, m, negative, terms, width=2 * k if addend or k < 6 else k)
+    return Quarters(low[:k] + middle, overflow, chain, t[k:])
 
 
 def square_quarters(program: Program, a: Number, outermost: bool = True) -> Quarters:
     k = (len(a) + 1) // 2
     low = _square(program, a[:k])
-    t = program.add(_square(program, a[k:]), padded(low[k:], 2 * k))
+    if len(a) == 2 * k:
+        t = _square(program, a[k:], low[k:])
+    else:
+        t = program.add(_square(program, a[k:]), padded(low[k:], 2 * k))
     distance, _ = _distance(program, a[:k], a[k:])
     with program.without_arguments() if outermost else nullcontext():
         m = _square(program, distance)
 
-    second = program.sub(low[:k], m[:k])
-    borrow = program.mask()
-    second = program.add(second, t[:k])
-    carry = program.mask()
-    program.set_carry(borrow)
-    third = [program.op("sbc", x, y) for x, y in zip(t[:k], m[k:], strict=True)]
-    return Quarters(low[:k] + second, third, [program.mask()] * 2, t[k:], carry)
+    terms: list[_Term] = [(Chain(program, "sub"), m), (Chain(program, "add"), t)]
+    middle, overflow, chain = _middle(program, low[:k] + t[:k], NOUGHT, terms, _SQUARE_BLOCK)
+    return Quarters(low[:k] + middle, overflow, chain, t[k:])
+
+
+def _middle(
+    program: Program, start: Number, invert: Byte, terms: list[_Term], width: int
+) -> tuple[list[Byte], list[Byte], Chain]:
+    """The sum of the terms and of `start`, complemented under a mask, a block at a time.
+
+    The chain that ends a block begins the next, and so keeps its carry. The last block has the terms in the
+    order given. Also gives the overflow of all its chains but the last, and that chain.
+    """
+    blocks = list(pairwise([*range(0, len(start), width), len(start)]))
+    total: list[Byte] = []
+    for index, (low, high) in enumerate(blocks):
+        *others, (last, last_term) = terms if (len(blocks) - index) % 2 else terms[::-1]
+        block = [x if invert is NOUGHT else program.op("eor", x, invert) for x in start[low:high]]
+        if high == len(start):
+            block += [invert, invert]
+        for chain, term in others:
+            block = chain.extend(block, term[low:])
+        total += last.extend(block[: high - low], last_term[low:])
+    return total, block[-2:], last
 
 
 def _distance(program: Program, a: Number, b: Number) -> tuple[list[Byte], Byte]:

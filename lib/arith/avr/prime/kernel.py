@@ -6,11 +6,8 @@ from itertools import count
 
 from ..emit import ARGUMENTS, ZERO, Avr, R, X, Y, Z
 from .allocation import Instruction, Place, allocate
+from .paging import FRAME, NEAR, REACH, grouped, page_of
 from .program import Address, Byte, Program
-
-REACH = 64  # of a displacement
-_FRAME = -1  # in an address, where an argument's index would be
-_NEAR = (_FRAME, 0)
 
 
 def function_file(stem: str, method: str, write: Callable[[Avr, str], None]) -> dict[str, str]:
@@ -48,12 +45,12 @@ class Kernel:
             self._lay_out(allocate(steps, R[2:28]))
 
     def _lay_out(self, code: list[Instruction]) -> None:
-        outside = {i.place for i in code if isinstance(i.place, tuple)}
-        pages = sorted({(base, offset // REACH) for base, offset in outside})
+        pages = sorted({page_of(i.place) for i in code if isinstance(i.place, tuple)})
         for far_pages in count():
-            self._pages = pages + [(_FRAME, page + 1) for page in range(far_pages)]
-            self._slots = _assign_slots(code, first=1 + 2 * len(self._pages))
-            self.frame = max(self._slots.values(), default=2 * len(self._pages))
+            every = pages + [(FRAME, page + 1) for page in range(far_pages)]
+            self._pointers = {page: 1 + 2 * index for index, page in enumerate(every)}
+            self._slots = _assign_slots(code, self._pointers)
+            self.frame = max((2 * len(every), *self._slots.values()))
             if self.frame // REACH <= far_pages:
                 break
         self._code = code
@@ -63,34 +60,35 @@ class Kernel:
         return sum(2 if instruction.mnemonic in ("ld", "st", "mul") else 1 for instruction in self._code)
 
     def emit(self, avr: Avr) -> None:
-        for index, (base, number) in enumerate(self._pages):
-            pointer = Y if base == _FRAME else ARGUMENTS[base]
+        for (base, number), slot in self._pointers.items():
+            pointer = Y if base == FRAME else ARGUMENTS[base]
             if number:
                 avr.movw(Z, pointer)
                 avr.advance(Z, number * REACH)
                 pointer = Z
-            avr.st(pointer, Y, 1 + 2 * index)
-            avr.st(pointer.high, Y, 2 + 2 * index)
-        first = next(i.place for i in self._code if isinstance(i.place, tuple))
+            avr.st(pointer, Y, slot)
+            avr.st(pointer.high, Y, slot + 1)
+        code = grouped(self._code, [self._address(i) for i in self._code], self._pointers)
+        first = next(i.place for i in code if isinstance(i.place, tuple))
         avr.movw(Z, ARGUMENTS[first[0]])
         current: Address | None = (first[0], 0)
-        for instruction in self._code:
+        for instruction in code:
             if instruction.register >= Z:
                 current = None
-            if instruction.place is None:
+            if (address := self._address(instruction)) is None:
                 _emit_plain(avr, instruction)
                 continue
-            base, offset = self._address(instruction.place)
-            page = (base, offset // REACH)
-            if page not in (_NEAR, current):
+            page = page_of(address)
+            if page not in (NEAR, current):
                 current = page
-                avr.ld(Z, Y, 1 + 2 * self._pages.index(page))
-                avr.ld(Z.high, Y, 2 + 2 * self._pages.index(page))
+                avr.ld(Z, Y, self._pointers[page])
+                avr.ld(Z.high, Y, self._pointers[page] + 1)
             access = avr.ld if instruction.mnemonic == "ld" else avr.st
-            access(instruction.register, Y if page == _NEAR else Z, offset % REACH)
+            access(instruction.register, Y if page == NEAR else Z, address[1] % REACH)
 
-    def _address(self, place: Address | Byte) -> Address:
-        return (_FRAME, self._slots[place]) if isinstance(place, Byte) else place
+    def _address(self, instruction: Instruction) -> Address | None:
+        place = instruction.place
+        return (FRAME, self._slots[place]) if isinstance(place, Byte) else place
 
 
 def shared_function(avr: Avr, name: str, contract: str, kernel: Kernel) -> None:
@@ -137,18 +135,21 @@ def _emit_plain(avr: Avr, instruction: Instruction) -> None:
     avr.emit(instruction.mnemonic, instruction.register, *others)
 
 
-def _assign_slots(code: list[Instruction], first: int) -> dict[Place | None, int]:
+def _assign_slots(code: list[Instruction], pointers: dict[Address, int]) -> dict[Place | None, int]:
     """Frame offsets for the spilled bytes. Those that must lie within Y's reach choose first, and then the
-    short-lived."""
-    near = {instruction.place for instruction in code if instruction.without_pointer}
+    short-lived. A pointer to an argument gives up its slots after its last use."""
     times: dict[Byte, list[int]] = {}
+    ends = dict.fromkeys(pointers, len(code))
     for time, instruction in enumerate(code):
         if isinstance(instruction.place, Byte):
             times.setdefault(instruction.place, []).append(time)
+        elif instruction.place:
+            ends[page_of(instruction.place)] = time
     lives = {byte: (2 << seen[-1]) - (1 << seen[0]) for byte, seen in times.items()}  # as sets of bits
-    busy: dict[int, int] = {}
+    busy = {slot + half: (2 << ends[page]) - 1 for page, slot in pointers.items() for half in (0, 1)}
+    near = {instruction.place for instruction in code if instruction.without_pointer}
     slots: dict[Place | None, int] = {}
     for byte in sorted(lives, key=lambda byte: (byte not in near, lives[byte].bit_count())):
-        slots[byte] = slot = next(slot for slot in count(first) if not busy.get(slot, 0) & lives[byte])
+        slots[byte] = slot = next(slot for slot in count(1) if not busy.get(slot, 0) & lives[byte])
         busy[slot] = busy.get(slot, 0) | lives[byte]
     return slots

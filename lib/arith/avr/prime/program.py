@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import zip_longest
+from typing import Literal
 
 Address = tuple[int, int]  # which pointer argument, and the offset from it
 
@@ -54,7 +55,7 @@ class Step:
 _LONGEST_ROW = 6
 _READS_CARRY = {"adc", "sbc", "mask"}
 _ALWAYS_KEPT = {"store", "prefetch", "lend", "reclaim"}
-_KEEPS_CARRY = {"and", "eor", *_ALWAYS_KEPT}
+_KEEPS_CARRY = {"and", "eor", "mask", *_ALWAYS_KEPT}
 
 
 class Program:
@@ -72,6 +73,11 @@ class Program:
         return self.op("mask")
 
     def set_carry(self, mask: Byte) -> None:
+        for step in reversed(self._steps):
+            if step.mnemonic == "mask" and step.results == (mask,):
+                return
+            if step.mnemonic not in _KEEPS_CARRY:
+                break
         self._steps.append(Step("cp", (NOUGHT, mask), ()))
 
     def sign(self, byte: Byte) -> Byte:
@@ -160,8 +166,31 @@ class Program:
                     raise ValueError("a multiplication interrupts a carry chain")
                 kept.append(step)
                 needed.update(step.operands)
-                carry_needed = step.mnemonic in _READS_CARRY if sets_carry else carry_needed
+                carry_needed = step.mnemonic in _READS_CARRY or (carry_needed and not sets_carry)
         return kept[::-1]
+
+
+@dataclass
+class Chain:
+    """A long sum or difference that is made a block at a time. Between blocks its carry waits as a mask."""
+
+    program: Program
+    mnemonic: Literal["add", "sub"]
+    carry: Byte | None = None
+
+    def extend(self, a: Number, b: Number) -> list[Byte]:
+        """The next bytes, as many as a has."""
+        if self.carry:
+            self.program.set_carry(self.carry)
+        onward = {"add": "adc", "sub": "sbc"}[self.mnemonic]
+        total: list[Byte] = []
+        borrow: Byte | None = None  # all that a difference of zeros is
+        for i, (x, y) in enumerate(zip(a, padded(b, len(a)), strict=True)):
+            mnemonic = onward if i or self.carry else self.mnemonic
+            borrow = (borrow or self.program.mask()) if (mnemonic, x, y) == ("sbc", NOUGHT, NOUGHT) else None
+            total.append(borrow or self.program.op(mnemonic, x, y))
+        self.carry = self.program.mask()
+        return total
 
 
 def program_of(body: Callable[..., None], *sizes: int) -> Program:

@@ -8,7 +8,7 @@ from . import karatsuba
 from .karatsuba import Quarters
 from .program import NOUGHT, Byte, Number, Program, constant, constants
 
-_COLUMNS = 4  # folded at a time
+_COLUMNS = 6  # folded at a time
 
 
 def multiply(program: Program, a: Number, b: Number, wrap: int) -> None:
@@ -40,12 +40,14 @@ def multiply_small_add(program: Program, a: Number, b: Number, small: int, wrap:
 def _fold(program: Program, product: Quarters, n: int, wrap: int) -> None:
     """Folds the third quarter while it is in registers, and only then finishes the fourth."""
     k = len(product.t1)
-    program.set_carry(product.carry)
-    *third, overflow = program.add([*product.third, product.overflow[0]], product.t1, carry=True)
-    low, high = product.low[:n], product.low[n:] + third
+    (overflow,) = product.chain.extend(product.overflow[:1], [])
+    low, high = product.done[:n], product.done[n:]
 
-    # The result is above this column less a trace, as T1 lacks its overflow, and below it plus wrap + 2.
-    column = program.add(program.mul(constant(wrap), product.t1[2 * n - 3 * k - 1]), low[-1:])
+    # T1 lacks its overflow, which may be −1. At an odd length it may thus be just past the product's end.
+    top, *beyond = product.t1[2 * n - 3 * k - 1 :]
+    (top,) = program.sub([top], beyond[:1])
+    # So the result is above this column less a trace, and below it plus wrap + 1 and a trace.
+    column = program.add(program.mul(constant(wrap), top), low[-1:])
     column = program.sub(column, [constant(1)])
     column = program.add(column, [NOUGHT, NOUGHT], carry=True)  # not below zero
     wraps = program.add(column, column)[1]
