@@ -1,4 +1,4 @@
-"""Gives a Program its registers, evicting the value whose next use is furthest off (Belady 1966).
+"""Gives a Program its registers.
 
 Loads come early where that pays: the XScale's take three cycles, and the Cortex-M4's overlap when adjacent.
 On Thumb-1 a first pass counts the traffic to the stack, and a second sends the busiest to high registers.
@@ -7,11 +7,11 @@ On Thumb-1 a first pass counts the traffic to the stack, and a second sends the 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from ...gen.allocation import NEVER, Uses, free_slot, in_sequence
 from .emit import IP, LR, R, Reg
 from .parking import park
 from .program import MASK, Home, Join, Local, Program, Step, Value
 
-_NEVER = 1 << 30
 _OPPOSITE = {"ne": "eq", "hs": "lo"}
 
 
@@ -47,7 +47,7 @@ class Allocation:
         self.lines = [line for i, line in enumerate(self.lines) if i not in idle]
 
     def _survey(self) -> None:
-        self.uses: dict[Value, list[int]] = defaultdict(list)
+        self.uses = Uses(step.inputs for step in self.program.steps)
         self.last: dict[Value, int] = defaultdict(lambda: -1)
         self.addressed: dict[Value, set[Value]] = defaultdict(set)
         self.wanted: dict[Value, Reg] = {}
@@ -55,7 +55,6 @@ class Allocation:
             if isinstance(step, Join):
                 self.wanted |= zip(step.inputs[: step.in_registers], self.registers, strict=False)
             for value in set(step.inputs):
-                self.uses[value].append(i)
                 self.last[value] = max(self.last[value], i)
                 if isinstance(home := value.source, Home):
                     self.addressed[home.pointer].add(value)
@@ -63,7 +62,7 @@ class Allocation:
 
     def _next_use(self, value: Value) -> int:
         absent = [word for word in self.addressed.get(value, ()) if word not in self.held.values()]
-        return min((self.uses[v][-1] for v in (value, *absent) if self.uses[v]), default=_NEVER)
+        return self.uses.next(value, *absent)
 
     def _where(self, value: Value) -> Reg | None:
         return next((register for register, held in self.held.items() if held is value), None)
@@ -75,7 +74,7 @@ class Allocation:
         return max(candidates, key=lambda r: self._next_use(self.held[r]))
 
     def _is_spent(self, value: Value) -> bool:
-        return not self.uses[value] and not any(self.uses[word] for word in self.addressed.get(value, ()))
+        return self.uses.next(value, *self.addressed.get(value, ())) == NEVER
 
     def _vacate(self, register: Reg) -> Reg:
         self.used.add(register)
@@ -92,7 +91,7 @@ class Allocation:
 
     def _slot(self) -> int:
         taken = {*self.spilled.values(), *(slot for slots in self.loop_slots.values() for slot in slots)}
-        offset = next(at for at in range(self.program.local_bytes, _NEVER, 4) if at not in taken)
+        offset = free_slot(taken, self.program.local_bytes, 4)
         self.frame_bytes = max(self.frame_bytes, offset + 4)
         return offset
 
@@ -137,7 +136,7 @@ class Allocation:
     def _step(self, step: Step) -> None:
         inputs = list(step.inputs)
         if step.commutes:
-            inputs.sort(key=lambda v: -self.uses[v][-2] if len(self.uses[v]) > 1 else -_NEVER)
+            inputs.sort(key=lambda value: -self.uses.next(value, since=self.now + 1))
         read: list[Reg] = []
         for value in inputs[step.tied :]:
             read.append(self._fetch(value, {*read, *filter(None, map(self._where, inputs))}))
@@ -150,8 +149,7 @@ class Allocation:
                     value, present.get(value), busy, written, step.apart and value in inputs[step.tied :]
                 )
             )
-        for value in set(inputs):
-            self.uses[value].pop()
+        self.uses.spend(self.now, *inputs)
         for value in step.outputs[step.tied :]:
             keep = {*written, *(busy if step.apart else ())}
             written.append(self._vacate(self._victim(keep, self.wanted.get(value))))
@@ -166,11 +164,10 @@ class Allocation:
             register = self._vacate(self._victim({*busy, *written}))
             self._load(register, value, address)
             return register
-        self.uses[value].pop()
         may_stay = not apart and own not in written
         keep = {*(busy - {own} if may_stay else busy), *written}
-        register = self._vacate(self._victim(keep, own))
-        self.uses[value].append(self.now)
+        with self.uses.without(self.now, value):
+            register = self._vacate(self._victim(keep, own))
         if register != own:
             self.loads.append(f"mov {register}, {own}")
         return register
@@ -217,14 +214,17 @@ class Allocation:
                 assert all(self.spilled.get(other) != slots[i] for other in join.inputs), "it is in the way"
                 self._flush([f"str {self._fetch(value, ())}, [sp, #{slots[i]}]"])
                 if value not in join.inputs[:count] and value not in join.inputs[count + i + 1 :]:
-                    self.uses[value].pop()
+                    self.uses.spend(self.now, value)
         sources: list[Reg] = []
         for value in join.inputs[:count]:
             sources.append(self._fetch(value, sources))
         self._flush()
-        self._permute(dict(zip(self.registers, sources, strict=False)))
-        for value in join.inputs:
-            self.uses[value] = [at for at in self.uses[value] if at > self.now]
+        for to, source in in_sequence(
+            dict(zip(self.registers, sources, strict=False)), self.registers[count]
+        ):
+            self.lines.append(f"mov {to}, {source}")
+            self.used.add(to)
+        self.uses.spend(self.now, *join.inputs)
         self.held = dict(zip(self.registers, join.outputs[:count], strict=False))
         self.spilled = dict(zip(join.outputs[count:], slots, strict=True))
         if not join.again:
@@ -233,14 +233,3 @@ class Allocation:
             self.lines += [f"b{_OPPOSITE[join.again]} 3f", f"b {join.label}", "3:"]
         else:
             self.lines.append(f"b{join.again} {join.label}")
-
-    def _permute(self, moves: dict[Reg, Reg]) -> None:
-        """Gives each key what its value holds now."""
-        spare = self.registers[len(moves)]
-        while moves := {to: source for to, source in moves.items() if to != source}:
-            to = next((to for to in moves if to not in moves.values()), spare)
-            source = moves.pop(to) if to in moves else next(iter(moves))
-            self.lines.append(f"mov {to}, {source}")
-            self.used.add(to)
-            if to == spare:
-                moves = {other: spare if origin == source else origin for other, origin in moves.items()}

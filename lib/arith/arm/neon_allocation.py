@@ -1,11 +1,9 @@
-"""Gives a NEON Program its registers, evicting the value whose next use is furthest off (Belady 1966)."""
+"""Gives a NEON Program its registers."""
 
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
 
+from ...gen.allocation import NEVER, Uses, free_slot
 from .emit import SP, Arm, Double, Q, Quad
 from .neon import Limb, Program, Step, Value
 
@@ -44,29 +42,24 @@ class _Allocation:
         self._held: dict[Value, Quad] = {}
         self._slots: dict[Limb, int] = {}  # of the limbs that have a true copy on the stack
         self._written: set[Limb] = set()
-        self._uses: dict[Limb, list[int]] = defaultdict(list)
-        for now, step in enumerate(steps):
-            for operand in step.operands:
-                for limb in _limbs(operand):
-                    self._uses[limb].append(now)
+        limbs = [[limb for operand in step.operands for limb in _limbs(operand)] for step in steps]
+        self._uses = Uses(limbs)
         for now, step in enumerate(steps):
             self._place(step, now)
-
-    def _next_use(self, limbs: Sequence[Limb], now: int) -> int | None:
-        upcoming = (self._uses[limb][bisect_left(self._uses[limb], now) :] for limb in limbs)
-        return min((uses[0] for uses in upcoming if uses), default=None)
+            self._uses.spend(now, *limbs[now])
+            self._slots = {limb: at for limb, at in self._slots.items() if limb in self._uses}
 
     def _place(self, step: Step, now: int) -> None:
         values = [limbs[0].value for limbs in map(_limbs, step.operands) if limbs]
         for value in values:
             if value not in self._held and self._written.intersection(value.limbs):
-                self._fetch(value, now)
+                self._fetch(value)
         registers = dict(self._held)
         for value in values:
-            if self._next_use(value.limbs, now + 1) is None:
+            if self._uses.next(*value.limbs, since=now + 1) == NEVER:
                 self._held.pop(value, None)
         if values and values[0] not in registers:
-            registers[values[0]] = self._claim(values[0], now)
+            registers[values[0]] = self._claim(values[0])
 
         def real(operand: object) -> object:
             if isinstance(operand, Limb):
@@ -77,24 +70,23 @@ class _Allocation:
         for limb in (limb for operand in step.operands[: step.written] for limb in _limbs(operand)):
             self._written.add(limb)
             self._slots.pop(limb, None)
-        self._slots = {limb: at for limb, at in self._slots.items() if self._uses[limb][-1] > now}
 
-    def _fetch(self, value: Value, now: int) -> None:
-        register = self._claim(value, now)
+    def _fetch(self, value: Value) -> None:
+        register = self._claim(value)
         for limb in filter(self._slots.__contains__, value.limbs):
             self.code.append(partial(self.asm.vldr, _half(register, limb), SP[self._slots[limb]]))
 
-    def _claim(self, value: Value, now: int) -> Quad:
+    def _claim(self, value: Value) -> Quad:
         if len(self._held) == len(_REGISTERS):
-            self._evict(max(self._held, key=lambda held: self._next_use(held.limbs, now) or 1 << 30), now)
+            self._evict(max(self._held, key=lambda held: self._uses.next(*held.limbs)))
         self._held[value] = register = next(r for r in _REGISTERS if r not in self._held.values())
         self.used.add(register)
         return register
 
-    def _evict(self, value: Value, now: int) -> None:
+    def _evict(self, value: Value) -> None:
         register = self._held.pop(value)
         for limb in value.limbs:
-            if limb in self._written and limb not in self._slots and self._next_use([limb], now) is not None:
-                self._slots[limb] = at = next(at for at in count(0, 8) if at not in self._slots.values())
+            if limb in self._written and limb not in self._slots and limb in self._uses:
+                self._slots[limb] = at = free_slot(self._slots.values(), 0, 8)
                 self.stack = max(self.stack, at + 8)
                 self.code.append(partial(self.asm.vstr, _half(register, limb), SP[at]))

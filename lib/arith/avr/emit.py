@@ -26,6 +26,7 @@ X, Y, Z = R[26], R[28], R[30]
 ZERO = R[1]  # zero on entry, and must be zero again on return
 ARGUMENTS = (R[24], R[22], R[20], R[18], R[16], R[14])  # low halves of 16-bit arguments, in order
 CALL_SAVED = frozenset((*R[2:18], R[28], R[29]))
+REACH = 64  # of a displacement from Y or Z
 
 _POINTER_NAMES = {X: "X", Y: "Y", Z: "Z"}
 _SPL, _SPH, _SREG = 0x3D, 0x3E, 0x3F
@@ -71,7 +72,7 @@ def _immediate(mnemonic: str) -> Callable[["Avr", Reg, Immediate], None]:
 def _pointer(pointer: Reg, offset: int, step: Step) -> str:
     name = _POINTER_NAMES[pointer]
     if offset:
-        _require(pointer != X and not step and 0 < offset < 64, f"no addressing mode {name}+{offset}")
+        _require(pointer != X and not step and 0 < offset < REACH, f"no addressing mode {name}+{offset}")
         return f"{name}+{offset}"
     return {"": name, "+": f"{name}+", "-": f"-{name}"}[step]
 

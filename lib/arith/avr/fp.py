@@ -6,10 +6,9 @@ from functools import partial
 from ...gen.build import Target
 from ..folding import folding
 from ..modular import PrimeField
-from .emit import ARGUMENTS, Avr, Y
+from .emit import ARGUMENTS, REACH, Avr, Y
 from .prime import karatsuba, linear, reduction, schoolbook
 from .prime.kernel import Kernel, framed_function, function_file, plain_function, shared_function
-from .prime.paging import REACH
 from .prime.program import program_of
 
 _KARATSUBA = "Branch-free subtractive Karatsuba (Hutter and Schwabe 2015)."

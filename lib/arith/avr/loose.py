@@ -4,10 +4,9 @@ from functools import partial
 
 from ...gen.build import Target
 from ..loose import LooseField
-from .emit import Avr
+from .emit import REACH, Avr
 from .prime import linear, wrapping
 from .prime.kernel import function_file, plain_function
-from .prime.paging import REACH
 from .prime.program import program_of
 
 _KARATSUBA = "Branch-free subtractive Karatsuba (Hutter and Schwabe 2015), folded as it is summed."

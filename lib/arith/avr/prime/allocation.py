@@ -1,11 +1,11 @@
-"""Register allocation for a straight-line program: evict the byte that is needed last (Belady 1966)."""
+"""Gives a Program its registers: in pairs for products, and from the upper half for constants."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
+from ....gen.allocation import Uses
 from ..emit import R, Reg
 from .program import NOUGHT, Address, Byte, Step
 
@@ -54,13 +54,12 @@ class _Allocator:
         self.held: dict[int, Byte] = {}
         self.register: dict[Byte, int] = {}
         self.copy: dict[Byte, Place] = {}
-        self.uses: dict[Byte, list[int]] = defaultdict(list)  # the next is last
+        self.uses = Uses(step.operands for step in steps)
         self.unstored: dict[Byte, tuple[int, int]] = {}  # when it is due in the output, and where
         self.stored: set[int] = set()  # the times of the stores that were made early
         self.output: dict[int, Byte] = {}
         for time, step in reversed(list(enumerate(steps))):
-            for byte in set(step.operands):
-                self.uses[byte].append(time)
+            for byte in step.operands:
                 if byte.source:
                     self.copy[byte] = byte.source
             if step.mnemonic == "store" and step.operands[0].constant is None:
@@ -70,8 +69,7 @@ class _Allocator:
         if self.now not in self.stored:
             for byte in step.operands:
                 self.fetch(byte, step.operands)
-            for byte in set(step.operands):
-                self.uses[byte].pop()
+            self.uses.spend(self.now, *step.operands)
             if step.mnemonic == "store":
                 self.store(step.operands[0], step.offset)
             elif step.mnemonic == "mul":
@@ -86,7 +84,7 @@ class _Allocator:
             elif step.results:
                 self.compute(step)
             for byte in (*step.operands, *step.results):
-                if not self.uses[byte]:
+                if byte not in self.uses:
                     self.release(byte)
         self.now += 1
 
@@ -103,7 +101,7 @@ class _Allocator:
         self.code.append(Instruction(step.mnemonic, x, y))
 
     def multiply(self, step: Step) -> None:
-        live = [self.held[r] for r in _PRODUCT if r in self.held and self.uses[self.held[r]]]
+        live = [self.held[r] for r in _PRODUCT if r in self.held and self.held[r] in self.uses]
         if len(live) == 2:
             pair = self.vacant_pair(step.operands)
             self.code.append(Instruction("movw", R[pair], R[0]))
@@ -133,14 +131,14 @@ class _Allocator:
 
     def expendable(self, byte: Byte) -> bool:
         """Dead, or in memory and idle for too long to keep its register."""
-        return not self.uses[byte] or (
-            byte in self.copy and self.uses[byte][-1] - self.now > _OVERWRITE_STEPS
+        return byte not in self.uses or (
+            byte in self.copy and self.uses.next(byte) - self.now > _OVERWRITE_STEPS
         )
 
     def worth_keeping(self, register: int) -> int:
         """Of two registers, the other is to be freed: at best one whose partner is free."""
         partner = self.held.get(register ^ 1)
-        return -1 if register in _PRODUCT else bool(partner and self.uses[partner])
+        return -1 if register in _PRODUCT else bool(partner and partner in self.uses)
 
     def fetch(self, byte: Byte, pinned: Sequence[Byte]) -> None:
         if byte in self.register:
@@ -159,7 +157,7 @@ class _Allocator:
     def pool_for(self, byte: Byte) -> list[int]:
         """The product registers too, if the byte is done with before the next multiplication."""
         following = self.multiplications[bisect_left(self.multiplications, self.now)]
-        return [*_PRODUCT, *self.pool] if self.uses[byte][0] < following else self.pool
+        return [*_PRODUCT, *self.pool] if self.uses.last(byte) < following else self.pool
 
     def vacancy(self, among: list[int], pinned: Sequence[Byte]) -> int:
         """A free register, which splits a free pair only if it must."""
@@ -204,7 +202,7 @@ class _Allocator:
     def idleness(self, byte: Byte) -> float:
         clean = byte in self.copy or byte in self.unstored
         weight = _CONSTANT if byte.constant is not None else _CLEAN if clean else 1
-        return weight * (self.uses[byte][-1] - self.now)
+        return weight * (self.uses.next(byte) - self.now)
 
     def victim(self, among: list[int], pinned: Sequence[Byte]) -> Byte:
         held = (self.held.get(register) for register in among)
@@ -223,14 +221,14 @@ class _Allocator:
         for byte in [byte for byte in self.register if byte in self.unstored]:
             time, offset = self.unstored[byte]
             self.stored.add(time)
-            self.uses[byte].remove(time)
+            self.uses.spend(time, byte)
             self.store(byte, offset)
-            if not self.uses[byte] and byte not in self.steps[self.now].operands:
+            if byte not in self.uses and byte not in self.steps[self.now].operands:
                 self.release(byte)
 
     def store(self, byte: Byte, offset: int) -> None:
         old = self.output.get(offset)
-        if old and self.uses[old] and self.copy[old] == (0, offset):
+        if old and old in self.uses and self.copy[old] == (0, offset):
             raise ValueError(f"byte {offset} of the output is overwritten while it is needed")
         self.code.append(Instruction("st", R[self.register[byte]], place=(0, offset)))
         self.copy.setdefault(byte, (0, offset))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from ..emit import ARGUMENTS, ZERO, Avr, R, X, Y, Z
+from ..emit import ARGUMENTS, REACH, ZERO, Avr, R, X, Y, Z
 from .allocation import Instruction, Place, allocate
-from .paging import FRAME, NEAR, REACH, grouped, page_of
+from .paging import FRAME, NEAR, grouped, page_of
 from .program import Address, Byte, Program
 
 

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from ..emit import R, Reg, Z
+from ..emit import REACH, R, Reg, Z
 from .allocation import Instruction
 from .program import Address
 
-REACH = 64  # of a displacement
 FRAME = -1  # in an address, where an argument's index would be
 NEAR = (FRAME, 0)  # the page that Y reaches
 

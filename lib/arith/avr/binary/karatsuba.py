@@ -6,12 +6,14 @@ With k parts, x = z^(8 h), D_i = a_i b_i and D_ij = (a_i + a_j)(b_i + b_j), the 
 
 from itertools import accumulate, combinations
 
-from ..binary_field import BinaryField
-from . import fb_window
-from .emit import ARGUMENTS, CALL_SAVED, ZERO, Avr, R, Reg, X, Y, Z
-from .fb_mul import store_product, table_on_stack
-from .fb_program import Array, Byte, Program, in_memory
-from .fb_window import MAX_COLUMNS, Shape
+from ...binary_field import BinaryField
+from ..emit import ARGUMENTS, CALL_SAVED, ZERO, Avr, R, Reg, X, Y, Z
+from . import window
+from .addressing import Array
+from .allocation import emit
+from .mul import store_product, table_on_stack
+from .program import Byte, Program, in_memory
+from .window import MAX_COLUMNS, Shape
 
 _POINTERS = 6  # bytes at the start of the frame: c, a and b
 
@@ -32,7 +34,7 @@ class _Karatsuba:
         with avr.function(subroutine := f"{name}_part", "downwards from r24: Y[] X[]", exported=False):
             table_on_stack(avr, shape, None)
             avr.movw(X, R[24])
-            store_product(avr, fb_window.multiply(avr, shape))
+            store_product(avr, window.multiply(avr, shape))
             avr.move_stack(Z, shape.table_size)
             avr.clr(ZERO)
             avr.ret()
@@ -73,7 +75,7 @@ class _Karatsuba:
         for j in range(self.part):
             terms = in_memory(source, (start + j for start in starts if start + j < self.size))
             program.store(program.sum(terms), frame, place + j)
-        program.emit(avr)
+        emit(avr, program)
         avr.movw(pair, Y)
         avr.advance(pair, 1 + place)
 
@@ -91,7 +93,7 @@ class _Karatsuba:
             for t, total in enumerate([*rising, *reversed(list(falling))]):
                 if self.part * t + j < 2 * self.size:
                     program.store(program.sum([total, *_terms_at(halves, t, 2)]), result, self.part * t + j)
-        program.emit(self.avr)
+        emit(self.avr, program)
 
 
 def _terms_at(halves: dict[tuple[int, ...], list[Byte]], t: int, kind: int) -> list[Byte]:

@@ -8,8 +8,8 @@ as those of h rise, so it covers about one element's length in all.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..binary_field import BinaryField
-from .emit import ARGUMENTS, CALL_SAVED, ZERO, Avr, R, Reg, X, Y, Z
+from ...binary_field import BinaryField
+from ..emit import ARGUMENTS, CALL_SAVED, ZERO, Avr, R, Reg, X, Y, Z
 
 _U, _V = R[16], R[14]  # pairs that point to u and v; g and h lie one buffer above them
 _U_TOP, _V_TOP = R[18], R[19]  # the index of the byte with the top term

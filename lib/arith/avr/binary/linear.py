@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..binary_field import BinaryField
-from .emit import CALL_SAVED, Avr, Reg
-from .fb_program import Byte, OutOfRegisters, Program
+from ...binary_field import BinaryField
+from ..emit import Avr, Reg
+from .allocation import Body, OutOfRegisters
+from .program import Byte, Program
 
-_CYCLES = {"lpm": 3} | dict.fromkeys(("ld", "ldd", "st", "std", "adiw", "sbiw", "push", "pop"), 2)
 _CHUNK_SIZES = (3, 4, 5, 6, 7, 8, 11)
 
 
@@ -101,25 +101,6 @@ def fold(program: Program, field: BinaryField, lanes: Sequence[Polynomial], chun
         chunk = lane.split(program, max(limit, 8 * ((lane.high + 7) // 8 - chunk_size)))
         moves = [divmod(j + k - field.m, count) for k in field.terms]
         add_multiples(program, chunk, [(lanes[to], shift) for shift, to in moves])
-
-
-@dataclass(frozen=True)
-class Body:
-    """Straight-line code, the registers that it changes, and the bytes of stack frame that it needs."""
-
-    lines: list[str]
-    used: set[Reg]
-    frame: int = 0
-
-    @staticmethod
-    def of(program: Program, held: Sequence[Byte] = ()) -> "Body":
-        avr = Avr("")
-        start = len(avr.lines)
-        used = program.emit(avr, held)
-        return Body(avr.lines[start:], used, program.spill.size if program.spill else 0)
-
-    def cycles(self) -> int:
-        return sum(_CYCLES.get(line.split()[0], 1) for line in self.lines) + 4 * len(self.used & CALL_SAVED)
 
 
 def fastest(generate: Callable[[int], Body]) -> Body:

@@ -1,10 +1,10 @@
 """The functions that multiply whole elements through one table."""
 
-from ..binary_field import BinaryField
-from . import fb_window
-from .emit import ARGUMENTS, CALL_SAVED, ZERO, Avr, R, Reg, X, Y, Z
-from .fb_reduce import reduction
-from .fb_window import BASE, Shape
+from ...binary_field import BinaryField
+from ..emit import ARGUMENTS, CALL_SAVED, ZERO, Avr, R, Reg, X, Y, Z
+from . import window
+from .reduce import reduction
+from .window import BASE, Shape
 
 _METHOD = "López-Dahab multiplication in a rotating register window (Aranha et al. 2010)."
 _C, _A, _B = ARGUMENTS[:3]
@@ -18,7 +18,7 @@ def table_on_stack(avr: Avr, shape: Shape, fill: str | None) -> None:
     if fill:
         avr.call(fill)
     else:
-        fb_window.fill_table(avr, shape)
+        window.fill_table(avr, shape)
     avr.pop_pair(_C)
     avr.read_sp(Z)
     avr.advance(Z, 1)
@@ -34,10 +34,10 @@ def subroutines(field: BinaryField) -> tuple[str, list[Reg]]:
     """The table and the passes, which save no register, and where the product's low bytes end up."""
     avr, shape = Avr(_METHOD), Shape(field.m)
     with avr.function("mote_fb_avr_table", "Z[] = the table of X[]"):
-        fb_window.fill_table(avr, shape)
+        window.fill_table(avr, shape)
         avr.ret()
     with avr.function("mote_fb_avr_passes", "Y[] times the table at r4, in registers and downwards from X"):
-        low = fb_window.multiply(avr, shape)
+        low = window.multiply(avr, shape)
         avr.ret()
     return avr.text(), low
 

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from .emit import Avr, R, Reg, X, Y, Z
-from .fb_program import Array, access
+from ..emit import REACH, Avr, R, Reg, X, Y, Z
+from .addressing import Array, access
 
 BASE = R[4]  # the pair that holds the table's address
 _STRIDE, _SIXTEEN = R[2], R[3]
 _WINDOW = R[6:26]
 MAX_COLUMNS = len(_WINDOW) + 1  # a row's first byte leaves the window before its last one enters
-MAX_BYTES = 64  # of a, which is read by displacement
+MAX_BYTES = REACH  # of a, which is read by displacement
 
 _GROUP = 6  # columns of the table that are built together
 _MULTIPLES = [R[first : first + _GROUP] for first in (20, 14, 8, 2)]  # of b, z b, z^2 b and z^3 b

@@ -1,49 +1,24 @@
-"""Squares and square roots.
+"""Squares, as even(z^2) + z odd(z^2).
 
-Both treat a polynomial as even(z^2) + z odd(z^2). A square starts as even = a, odd = 0 and is reduced in
-that form, where the shifts run over half as many bytes; only the result is interleaved, through a table.
+A square starts as even = a, odd = 0 and is reduced in that form, where the shifts run over half as many
+bytes; only the result is interleaved.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from ..binary_field import BinaryField, exponents_of, spread
-from .emit import ARGUMENTS, ZERO, Avr, R, Reg, X, Y, Z
-from .fb_linear import Body, Polynomial, add_multiples, fastest, fold
-from .fb_program import Array, Byte, OutOfRegisters, Program, in_memory
+from ....gen.allocation import in_sequence
+from ...binary_field import BinaryField, spread
+from ..emit import ARGUMENTS, Avr, R, Reg, X, Y, Z
+from .addressing import Array
+from .allocation import Body, OutOfRegisters
+from .linear import Polynomial, fastest, fold
+from .program import Byte, Program, in_memory
+from .shuffle import SHUFFLE, interleave
 
 _C, _A, _COUNT = ARGUMENTS[:3]
-_SHUFFLE = [spread(byte & 15) | spread(byte >> 4) << 1 for byte in range(256)]  # interleaves the two nibbles
 _RESIDENT = (*R[:26], Y, Y.high)  # all but the counter and the table's pointer
-
-
-def _interleave(avr: Avr, even: Reg, odd: Reg, low: Reg | None = None, high: Reg | None = None) -> None:
-    """Their interleaving goes to `low`, which is not `odd`, and `high`. By default it replaces them."""
-    avr.swap(odd)
-    avr.mov(Z, even)
-    avr.eor(Z, odd)
-    avr.andi(Z, 0xF0)
-    avr.eor(odd, Z)
-    avr.eor(Z, even)
-    avr.lpm(low or even)
-    avr.mov(Z, odd)
-    avr.swap(Z)
-    avr.lpm(high or odd)
-
-
-def _separate(avr: Avr, low: Reg, high: Reg) -> None:
-    """The inverse of `_interleave`, with the inverse table."""
-    for register in (low, high):
-        avr.mov(Z, register)
-        avr.lpm(register)
-    avr.swap(high)
-    avr.mov(Z, low)
-    avr.eor(Z, high)
-    avr.andi(Z, 0xF0)
-    avr.eor(low, Z)
-    avr.eor(high, Z)
-    avr.swap(high)
 
 
 def _reduced_halves(program: Program, field: BinaryField, a: list[Byte], chunk: int) -> list[list[Byte]]:
@@ -61,7 +36,7 @@ def _square_in_registers(field: BinaryField, size: int, chunk_size: int) -> Body
 
 
 def _interleave_all(size: int, avr: Avr, *halves: Reg) -> None:
-    """Leave byte i of the result in register i: directly if that is free by then, or else by `_settle`."""
+    """Leave byte i of the result in register i: directly if that is free by then, or else by a move."""
     places = list(halves)
     waiting = list(range(0, len(places), 2))
 
@@ -74,20 +49,10 @@ def _interleave_all(size: int, avr: Avr, *halves: Reg) -> None:
         even, odd = places[i : i + 2]
         low = _RESIDENT[i] if i in free(i) and _RESIDENT[i] != odd else even
         high = _RESIDENT[i + 1] if i + 1 in free(i) and _RESIDENT[i + 1] != low else odd
-        _interleave(avr, even, odd, low, high)
+        interleave(avr, even, odd, low, high)
         places[i : i + 2] = low, high
-    _settle(avr, places[:size])
-
-
-def _settle(avr: Avr, sources: Sequence[Reg]) -> None:
-    """Move byte i to register i, going through Z to break a cycle."""
-    moves = {to: source for to, source in zip(_RESIDENT, sources, strict=False) if to != source}
-    while moves:
-        free = next((to for to in moves if to not in moves.values()), None)
-        if free is None:
-            avr.mov(Z, free := next(iter(moves)))
-            moves = {to: Z if source == free else source for to, source in moves.items()}
-        avr.mov(free, moves.pop(free))
+    for to, source in in_sequence(dict(zip(_RESIDENT, places[:size], strict=False)), spare=Z):
+        avr.mov(to, source)
 
 
 def _square_in_memory(field: BinaryField, size: int, chunk_size: int) -> Body:
@@ -100,7 +65,7 @@ def _square_in_memory(field: BinaryField, size: int, chunk_size: int) -> Body:
                 program.detach(byte)
     program.barrier(lambda avr: avr.ldi(Z.high, "hi8(shuffle)"))
     for i, pair in enumerate(pairs):
-        program.step(_interleave, *pair)
+        program.step(interleave, *pair)
         for j, byte in zip(range(2 * i, size), pair, strict=False):
             program.store(byte, result, j)
     if program.spill:
@@ -110,19 +75,6 @@ def _square_in_memory(field: BinaryField, size: int, chunk_size: int) -> Body:
 
 def _rewind(frame: Array, avr: Avr) -> None:
     avr.advance(frame.pointer, -1 - frame.position)
-
-
-@contextmanager
-def _running(avr: Avr, body: Body, also: Sequence[Reg] = ()) -> Iterator[None]:
-    """Around a body: save what it uses, give it its frame, and return."""
-    with avr.saving({*body.used, *also, *([Y, Y.high] if body.frame else [])}):
-        if body.frame:
-            avr.move_stack(Y, -body.frame)
-        yield
-        if body.frame:
-            avr.move_stack(Y, body.frame)
-        avr.clr(ZERO)
-    avr.ret()
 
 
 @contextmanager
@@ -138,16 +90,14 @@ def _repeating(avr: Avr, body: Body, counter: Reg) -> Iterator[None]:
 
 
 def sqr_n(field: BinaryField) -> str:
-    avr, size = (
-        Avr("Squaring, reduced as its even and odd halves before they are interleaved."),
-        (field.m + 7) // 8,
-    )
+    avr = Avr("Squaring, reduced as its even and odd halves before they are interleaved.")
+    size = (field.m + 7) // 8
     with avr.function("mote_fb_sqr_n", "c = a^(2^count) mod f"):
         try:
             _squares_in_registers(avr, field, size)
         except OutOfRegisters:
             _squares_in_memory(avr, field, size)
-    avr.flash_table("shuffle", _SHUFFLE, align=256)
+    avr.flash_table("shuffle", SHUFFLE, align=256)
     return avr.text()
 
 
@@ -155,7 +105,7 @@ def _squares_in_registers(avr: Avr, field: BinaryField, size: int) -> None:
     if size > len(_RESIDENT):
         raise OutOfRegisters
     body = fastest(partial(_square_in_registers, field, size))
-    with _running(avr, body, _RESIDENT[:size]):
+    with body.running(avr, _RESIDENT[:size]):
         avr.push_pair(_C)
         avr.movw(Z, _A)
         avr.movw(X, _COUNT)
@@ -171,7 +121,7 @@ def _squares_in_registers(avr: Avr, field: BinaryField, size: int) -> None:
 
 def _squares_in_memory(avr: Avr, field: BinaryField, size: int) -> None:
     body = fastest(partial(_square_in_memory, field, size))
-    with _running(avr, body):
+    with body.running(avr):
         avr.movw(X, _C)
         avr.movw(R[24], _COUNT)
         avr.movw(Z, _A)
@@ -207,33 +157,4 @@ def sqr_unreduced(field: BinaryField) -> str:
                 avr.st(R[19], X, step="+")
         avr.ret()
     avr.flash_table("halves", [spread(byte) >> shift & 255 for shift in (0, 8) for byte in range(256)], 256)
-    return avr.text()
-
-
-def _root(field: BinaryField, size: int, chunk_size: int) -> Body:
-    """r24[] = sqrt(X[])."""
-    program, result = Program(R[:24], spill=Array(Y, -1)), Array(Z)
-    a = in_memory(Array(X), range(size))
-    if size % 2:
-        a.append(program.zero())
-    for low, high in zip(a[::2], a[1::2], strict=True):
-        program.step(_separate, low, high)
-    program.barrier(lambda avr: avr.movw(Z, _C))
-    root, odd = Polynomial.of(a[::2], (field.m + 1) // 2), Polynomial.of(a[1::2], field.m // 2)
-    for start in reversed(range(0, odd.high, 8 * chunk_size)):
-        add_multiples(program, odd.split(program, start), [(root, k) for k in exponents_of(field.sqrt_z)])
-    fold(program, field, [root], chunk_size)
-    for i in range(size):
-        program.store(root.bytes.get(i) or program.zero(), result, i, early=i in root.bytes)
-    return Body.of(program)
-
-
-def sqrt(field: BinaryField) -> str:
-    avr = Avr("Square root as even + sqrt(z) odd (Fong et al. 2004), for a sparse sqrt(z).")
-    body = fastest(partial(_root, field, (field.m + 7) // 8))
-    with avr.function("mote_fb_sqrt", "c^2 = a mod f"), _running(avr, body):
-        avr.movw(X, _A)
-        avr.ldi(Z.high, "hi8(unshuffle)")
-        avr.lines += body.lines
-    avr.flash_table("unshuffle", [_SHUFFLE.index(byte) for byte in range(256)], align=256)
     return avr.text()
