@@ -20,6 +20,7 @@ Positive = Annotated[float, Field(ge=1e-6, le=1e6, allow_inf_nan=False)]
 
 # Those that the harness and its own library read. Another library may read more.
 FEATURES = {
+    "avr": ("small_flash",),
     "msp430": ("msp430x", "cpuxv2", "mpy16", "mpy32", "aes"),
     "arm": ("thumb1", "thumb2", "dsp", "armv5", "neon", "cache"),
 }

@@ -13,7 +13,9 @@
 static void look_up(mote_ec_entry *entry, unsigned table, int8_t digit)
 {
     MOTE_ROM mote_ec_entry *entries = mote_ec_comb_table + (TABLES > 1 ? table * ENTRIES : 0);
-    mote_ec_negate_if(entry, scan((mote_word *)entry, (MOTE_ROM mote_word *)entries, digit));
+    const mote_word negative = mote_mask((uint8_t)digit >> 7);
+    scan((mote_word *)entry, (MOTE_ROM mote_word *)entries, (uint8_t)((uint8_t)digit ^ negative) >> 1);
+    mote_ec_negate_if(entry, negative);
 }
 
 bool mote_ec_mul_fixed(mote_ec_point *r, const mote_scalar k)

@@ -1,4 +1,4 @@
-/* Looking up a secret digit in a table in flash. A comb includes this once, after it defines the table's
+/* Looking up a secret index in a table in flash. A comb includes this once, after it defines the table's
  * ENTRIES and ENTRY_WORDS. */
 #include "mote/word.h"
 
@@ -23,12 +23,9 @@ static MOTE_NOINLINE void gather(mote_word to[GATHERED], MOTE_ROM mote_word *fro
     to[3] = d;
 }
 
-/* Copies entry |digit| / 2, and gives all ones if the odd digit is negative. It reads the whole table, so
- * that no address depends on the digit. */
-MOTE_INLINE mote_word scan(mote_word *entry, MOTE_ROM mote_word *table, int8_t digit)
+/* Copies one entry, but reads the whole table, so that no address depends on the index. */
+MOTE_INLINE void scan(mote_word *entry, MOTE_ROM mote_word *table, uint8_t index)
 {
-    const mote_word negative = mote_mask((uint8_t)digit >> 7);
-    const uint8_t index = (uint8_t)((uint8_t)digit ^ negative) >> 1;
     mote_word masks[ENTRIES];
     for (uint8_t j = 0; j < ENTRIES; j++)
         masks[j] = mote_mask(mote_nonzero(j ^ index) ^ 1);
@@ -36,5 +33,4 @@ MOTE_INLINE mote_word scan(mote_word *entry, MOTE_ROM mote_word *table, int8_t d
         const unsigned first = i + GATHERED < ENTRY_WORDS ? i : ENTRY_WORDS - GATHERED;
         gather(entry + first, table + first, masks);
     }
-    return negative;
 }

@@ -1,11 +1,12 @@
 """EdDSA on a twisted Edwards curve, and the comb that a Montgomery curve borrows for its keys."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ..arith.loose import LooseField, add_loose_field
 from ..arith.modular import add_scalars
 from ..ec.edwards.curve import EdwardsCurve
-from ..gen.build import Build
+from ..gen.build import Build, Target
 from ..gen.cdata import braces
 from .curve import comb
 from .prime_field import implementations
@@ -13,10 +14,23 @@ from .sha512 import add_sha512
 
 __all__ = ["configure", "implementations"]
 
-P, COFACTOR = 2**255 - 19, 8
-# By word size. The comb's teeth and tables; and the widths of verification's windows, in flash and in RAM.
-COMBS = {8: (5, 3), 16: (5, 3), 32: (4, 8), 64: (4, 8)}
-WIDTHS = {8: (6, 4), 16: (7, 5), 32: (7, 5), 64: (7, 5)}
+P, COFACTOR, HALF_BITS = 2**255 - 19, 8, 128
+
+
+class Sizes(NamedTuple):
+    """Of the comb, and of verification's windows."""
+
+    teeth: int
+    tables: int
+    flash_width: int
+    ram_width: int
+
+
+def sizes(target: Target) -> Sizes:
+    """A fifth tooth doubles the scan of a table, which pays only where products are slow."""
+    if "small_flash" in target.features:
+        return Sizes(4, 4, 4, 3)
+    return Sizes(5, 3, 6, 4) if target.word_bits < 32 or "thumb1" in target.features else Sizes(4, 8, 6, 4)
 
 
 def configure(build: Build) -> None:
@@ -26,22 +40,24 @@ def configure(build: Build) -> None:
     field = add_loose_field(build, p, small=curve.a_plus_2 // 4)
     add_comb(build, field, curve)
     add_sha512(build)
-    flash_width, ram_width = WIDTHS[field.word_bits]
+    _, _, flash_width, ram_width = sizes(build.target)
     build.define(MOTE_EDDSA_FLASH_WIDTH=flash_width, MOTE_EDDSA_RAM_WIDTH=ram_width)
     build.add_sources("ec/edwards/eddsa/*.c")
     build.prefix("eddsa")
     constants = {"d": curve.d, "i": pow(2, p // 4, p), **curve.subgroup_constants()}
+    odd = range(1, 1 << (flash_width - 1), 2)
+    multiples = [k << shift for shift in (0, HALF_BITS) for k in odd]
     lines = [
         '#include "ec/edwards/eddsa/eddsa.h"',
         *(f"MOTE_ROM mote_word mote_eddsa_{name}[] = {field.number(v)};" for name, v in constants.items()),
-        _table("mote_eddsa_odd_multiples", field, curve, range(1, 1 << (flash_width - 1), 2)),
+        _table("mote_eddsa_odd_multiples", field, curve, multiples),
     ]
     build.add_generated({"eddsa_constants.c": "\n".join(lines)})
 
 
 def add_comb(build: Build, field: LooseField, curve: EdwardsCurve) -> None:
     """Add ec/edwards/curve.h."""
-    teeth, tables = COMBS[field.word_bits]
+    teeth, tables, _, _ = sizes(build.target)
     steps = -(-field.bits // (teeth * tables))
     columns = comb(curve.order, teeth * tables * steps, teeth)
     multiples = [(k << steps * table) % curve.order for table in range(tables) for k in columns]
@@ -51,6 +67,10 @@ def add_comb(build: Build, field: LooseField, curve: EdwardsCurve) -> None:
     build.prefix("ec", "edwards")
     table = _table("mote_edwards_comb", field, curve, multiples)
     build.add_generated({"edwards_comb.c": f'#include "ec/edwards/curve.h"\n{table}'})
+    if backend := build.backend("ec/edwards", "select"):
+        build.add_generated(backend.kernels(build.target, len(columns), 3 * field.words))
+    if backend := build.backend("ec/edwards", "law"):
+        build.add_generated(backend.kernels(field, build.target))
 
 
 def check(name: str, curve: EdwardsCurve, cofactor: int) -> None:

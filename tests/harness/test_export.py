@@ -49,6 +49,10 @@ def cycles_against(archive, folder, name, board):
         pytest.param(
             "stm32f4discovery", ["ecdsa/secp256r1/sign", "gcm/aes128/encrypt"], marks=pytest.mark.full
         ),
+        pytest.param(
+            "arduino-uno", ["eddsa/ed25519/verify", "ecdh/x25519/keygen+agree"], marks=pytest.mark.full
+        ),
+        pytest.param("tmote-sky", ["eddsa/ed25519/sign", "hash/sha512/digest"], marks=pytest.mark.full),
     ],
 )
 def test_an_export_builds_with_make_and_takes_the_measured_cycles(board, names, tmp_path):

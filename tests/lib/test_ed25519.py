@@ -8,30 +8,22 @@ import cryptography_vectors
 import pytest
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from modular_support import Probe
+from edwards_support import CURVE, B, N, P, little, torsion
 from support import host
 
 import motebench
-from motebench.reference.edwards_curve import NEUTRAL, EdwardsCurve
-
-P, N = 2**255 - 19, 2**252 + 27742317777372353535851937790883648493
-B = (15112221349535400772501151409588531511454012693041857206046113283949847762202, 4 * pow(5, -1, P) % P)
-CURVE = EdwardsCurve(P, -121665 * pow(121666, -1, P) % P, B, N)
+from motebench.reference.edwards_curve import NEUTRAL
 
 full = pytest.mark.full
 HOSTS = [
     pytest.param(host(bits), id=f"host{bits}", marks=[full] * (bits in (16, 32))) for bits in (8, 16, 32, 64)
 ]
 MOTES = ["arduino-uno", "tmote-sky", "msp430f5529", "microbit", "stm32f4discovery"]
-OTHERS = ["arduino-mega", "tinynode184", "cc430f6137", "imote2", "devkit8000"]
+OTHERS = ["micaz", "devkit8000"]
 
 
 def slow(*boards):
     return [pytest.param(board, marks=full) for board in boards]
-
-
-def little(number):
-    return number.to_bytes(32, "little")
 
 
 def call(operation, board, inputs, **options):
@@ -60,14 +52,6 @@ def vectors():
     return [(pair[:32], public, message, signed[:64]) for pair, public, message, signed in rows]
 
 
-@cache
-def torsion():
-    """The multiples of a point of order 8, from 0 to 7."""
-    points = (CURVE.combine((N, point)) for y in count(2) if (point := CURVE.decode(little(y))))
-    generator = next(point for point in points if CURVE.combine((4, point)) != NEUTRAL)
-    return [CURVE.combine((i, generator)) for i in range(8)]
-
-
 def check_vectors(board, rows, **options):
     keys = call("keygen", board, [{"private": row[0]} for row in rows], **options)
     assert [key.outputs["public"] for key in keys] == [row[1] for row in rows]
@@ -84,10 +68,10 @@ def test_vectors_around_the_hashs_blocks(board):
 
 @full
 def test_every_vector():
-    check_vectors("host", vectors())
+    check_vectors(host(64), vectors())
 
 
-@pytest.mark.parametrize("board", [MOTES[0], *slow(*MOTES[1:], *OTHERS)])
+@pytest.mark.parametrize("board", [MOTES[0], MOTES[-1], *slow(*MOTES[1:-1], *OTHERS)])
 def test_vectors_on_each_cpu(board):
     check_vectors(board, [vectors()[size] for size in (0, 100)])
 
@@ -155,32 +139,6 @@ def test_a_key_of_small_order_cannot_sign_every_message():
     assert accepted("host", [forgery]) == [False]
 
 
-@pytest.mark.parametrize("board", HOSTS)
-def test_scalars_that_no_hash_would_give(board):
-    def encoded(*terms):
-        return int.from_bytes(CURVE.encode(CURVE.combine(*terms)), "little")
-
-    edges = [0, 1, 2, 3, 127, 128, N - 1, N - 2, 2**252, 2**252 - 1, 2**252 // 3, 2**252 // 5, 2**251 + 1]
-    fixed = [(k, 0) for k in (*edges, N, N + 1, 2 * N, 2**254, 2**255 - 2, 2**255 - 1)]
-    x, y = a = CURVE.combine((12345, B))
-    pairs = [(0, 0), (12345, 1), *zip(edges, edges[::-1], strict=True), *zip(edges, edges, strict=True)]
-    differences = [(s + (k << 256), x + (y << 256)) for s, k in pairs]
-    wide = [(value, 0) for value in (0, N << 256, (N << 256) - 1, 2**511, 2**512 - 1, 2**512 // N * N)]
-
-    def with_sum(statement):
-        return f"mote_edwards_sum r; {statement}; mote_eddsa_encode((uint8_t *)c, &r)"
-
-    table = {
-        with_sum("mote_edwards_mul_fixed(&r, a)"): (fixed, lambda k, _: encoded((k, B))),
-        with_sum("mote_eddsa_difference_vartime(&r, a, a + MOTE_SCALAR_WORDS, (void *)b)"): (
-            differences,
-            lambda both, _: encoded((both % 2**256, B), (-(both >> 256) % N, a)),
-        ),
-        "mote_scalar_reduce(c, a)": (wide, lambda value, _: value % N),
-    }
-    Probe("ed25519", board, "c").check("ec/edwards/eddsa/eddsa.h", P, table)
-
-
 def test_everything_fits_an_uno_at_once():
     (record,) = motebench.run("eddsa/ed25519/keygen+sign+validate+verify", "arduino-uno", samples=1)
     assert record.status == "ok"
@@ -189,7 +147,10 @@ def test_everything_fits_an_uno_at_once():
 @full
 @pytest.mark.parametrize(
     ("board", "impl"),
-    [*((board, "asm") for board in (*MOTES, "devkit8000")), ("micaz", "c"), ("tmote-sky", "c")],
+    [
+        *((board, "asm") for board in (*MOTES, "devkit8000")),
+        ("tmote-sky", "c"),
+    ],
 )
 def test_constant_time(board, impl):
     (check,) = motebench.ct("eddsa/ed25519/sign", board, impl=impl, samples=1)

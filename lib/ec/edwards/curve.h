@@ -21,10 +21,15 @@ typedef struct {
 
 /* Completes a sum whose x and y are those of an affine point. */
 void mote_edwards_lift(mote_edwards_sum *r);
+/* `<cpu>/law.py` may replace these two. */
 void mote_edwards_double(mote_edwards_sum *r);
-/* r = r + p, or r - p. The time shows which. */
+/* r = r + p, or r - p. The time may show which. */
 void mote_edwards_add(mote_edwards_sum *r, const mote_edwards_entry *p, bool subtract);
 
+#define MOTE_EDWARDS_ENTRIES (1 << (MOTE_EDWARDS_TEETH - 1)) /* in each table of the comb */
+
+/* entry = table[index], where no address depends on the index. `<cpu>/select.py` may replace it. */
+void mote_edwards_select(mote_edwards_entry *entry, MOTE_ROM mote_edwards_entry *table, uint8_t index);
 /* r = kB, for any k below 2^MOTE_FP_BITS. */
 void mote_edwards_mul_fixed(mote_edwards_sum *r, const mote_scalar k);
 
@@ -37,6 +42,6 @@ MOTE_INLINE void mote_edwards_clamp(mote_scalar k)
 }
 
 /* Generated. */
-extern MOTE_ROM mote_edwards_entry mote_edwards_comb[MOTE_EDWARDS_TABLES << (MOTE_EDWARDS_TEETH - 1)];
+extern MOTE_ROM mote_edwards_entry mote_edwards_comb[MOTE_EDWARDS_TABLES * MOTE_EDWARDS_ENTRIES];
 
 #endif

@@ -2,13 +2,9 @@
 #include "ec/edwards/curve.h"
 #include "ec/recode.h"
 
-#define TEETH       MOTE_EDWARDS_TEETH
-#define TABLES      MOTE_EDWARDS_TABLES
-#define STEPS       MOTE_EDWARDS_STEPS
-#define ENTRIES     (1 << (TEETH - 1))
-#define ENTRY_WORDS (3 * MOTE_FP_WORDS)
-
-#include "ec/scan.h"
+#define TEETH  MOTE_EDWARDS_TEETH
+#define TABLES MOTE_EDWARDS_TABLES
+#define STEPS  MOTE_EDWARDS_STEPS
 
 static MOTE_NOINLINE void recode(int8_t *digits, const mote_scalar k)
 {
@@ -22,28 +18,40 @@ static MOTE_NOINLINE void recode(int8_t *digits, const mote_scalar k)
     mote_wipe(odd, sizeof odd);
 }
 
-/* `spare` is room for the negative. */
-static void look_up(mote_edwards_entry *entry, uint8_t table, int8_t digit, mote_loose spare)
+/* Swaps the first two members, and replaces the third by p + 1 + its complement. */
+static MOTE_NOINLINE void negate_if(mote_edwards_entry *entry, mote_word mask)
 {
-    const mote_word negative =
-        scan((mote_word *)entry, (MOTE_ROM mote_word *)(mote_edwards_comb + table * ENTRIES), digit);
-    mote_fp_swap_if(entry->plus, entry->minus, negative);
-    mote_zero(spare, sizeof(mote_loose));
-    mote_loose_sub(spare, spare, entry->product);
-    mote_fp_copy_if(entry->product, spare, negative);
+    mote_word *plus = entry->plus, *minus = entry->minus, *product = entry->product;
+    MOTE_ROM mote_word *p = mote_fp_prime;
+    mote_word carry = mask & 1;
+    for (mote_count n = MOTE_FP_WORDS; n; n--) {
+        const mote_word change = (*plus ^ *minus) & mask;
+        *plus++ ^= change;
+        *minus++ ^= change;
+        const mote_dword sum = (mote_dword)(mote_word)(*product ^ mask) + (mote_word)(*p++ & mask) + carry;
+        *product++ = (mote_word)sum;
+        carry = (mote_word)mote_high(sum);
+    }
+}
+
+static void look_up(mote_edwards_entry *entry, uint8_t table, int8_t digit)
+{
+    const mote_word negative = mote_mask((uint8_t)digit >> 7);
+    const uint8_t index = (uint8_t)((uint8_t)digit ^ negative) >> 1;
+    mote_edwards_select(entry, mote_edwards_comb + table * MOTE_EDWARDS_ENTRIES, index);
+    negate_if(entry, negative);
 }
 
 void mote_edwards_mul_fixed(mote_edwards_sum *r, const mote_scalar k)
 {
     struct {
         mote_edwards_entry entry;
-        mote_loose spare;
         int8_t digits[TABLES * STEPS];
     } secret;
     recode(secret.digits, k);
     for (uint8_t step = STEPS; step--;) {
         for (uint8_t table = 0; table < TABLES; table++) {
-            look_up(&secret.entry, table, secret.digits[table * STEPS + step], secret.spare);
+            look_up(&secret.entry, table, secret.digits[table * STEPS + step]);
             if (step == STEPS - 1 && table == 0) {
                 mote_loose_sub(r->x, secret.entry.plus, secret.entry.minus);
                 mote_loose_add(r->y, secret.entry.plus, secret.entry.minus);

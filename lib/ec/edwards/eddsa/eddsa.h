@@ -15,19 +15,29 @@ MOTE_INLINE void mote_eddsa_pack(uint8_t *bytes, const mote_loose x, const mote_
     bytes[MOTE_EDDSA_BYTES - 1] |= (uint8_t)(x[0] << 7);
 }
 
-/* The encoding of any point, which it overwrites. */
-void mote_eddsa_encode(uint8_t *bytes, mote_edwards_sum *p);
+/* The encoding of kB. */
+void mote_eddsa_commit(uint8_t *bytes, const mote_scalar k);
+/* Any point of the curve, from its canonical encoding. */
+bool mote_eddsa_decompress(mote_eddsa_point *point, const uint8_t *bytes);
+/* It brings a into [0, p). */
+bool mote_eddsa_is_zero(mote_loose a);
 
 /* c = SHA-512(first || second || message) mod n. The second part may be NULL, for none. */
 void mote_eddsa_hash(mote_scalar c, const uint8_t *first, const uint8_t *second, const uint8_t *message,
                      size_t size);
 
-/* r = sB - kA, for s and k below n. */
-void mote_eddsa_difference_vartime(mote_edwards_sum *r, const mote_scalar s, const mote_scalar k,
-                                   const mote_eddsa_point *a);
+/* Finds an odd t below 2^127, and replaces k, which is below n, by tk or -tk mod n: true for the second. The
+ * new k seldom has much more than 128 bits. */
+bool mote_eddsa_shorten_vartime(mote_scalar k, mote_scalar t);
+/* Whether sB = R + kA, for s and k below n, which it overwrites, and an A of the order n. */
+bool mote_eddsa_holds_vartime(mote_scalar s, const mote_eddsa_point *r, mote_scalar k,
+                              const mote_eddsa_point *a);
 
-/* Generated: B, 3B, 5B and so on; d; the square root 2^((p - 1)/4) of -1; and those of eddsa_decode.c. */
-extern MOTE_ROM mote_edwards_entry mote_eddsa_odd_multiples[1 << (MOTE_EDDSA_FLASH_WIDTH - 2)];
+#define MOTE_EDDSA_FLASH_ENTRIES (1 << (MOTE_EDDSA_FLASH_WIDTH - 2))
+
+/* Generated: B, 3B, 5B and so on, then 2^128 times each; d; the square root 2^((p - 1)/4) of -1; and the
+ * constants of eddsa_decode.c. */
+extern MOTE_ROM mote_edwards_entry mote_eddsa_odd_multiples[2 * MOTE_EDDSA_FLASH_ENTRIES];
 extern MOTE_ROM mote_word mote_eddsa_d[MOTE_FP_WORDS], mote_eddsa_i[MOTE_FP_WORDS];
 extern MOTE_ROM mote_word mote_eddsa_scale[MOTE_FP_WORDS], mote_eddsa_slope[MOTE_FP_WORDS],
     mote_eddsa_root[MOTE_FP_WORDS];

@@ -26,7 +26,7 @@ static void power(mote_loose c, const mote_loose a)
     mote_loose_mul(c, c, a);
 }
 
-static bool is_zero(mote_loose a)
+bool mote_eddsa_is_zero(mote_loose a)
 {
     mote_loose_tighten(a);
     return mote_mp_is_zero(a, MOTE_FP_WORDS);
@@ -50,11 +50,11 @@ static bool root_of_ratio(mote_loose c, const mote_loose u, mote_loose v)
     mote_loose_sqr(t, c);
     mote_loose_mul(v, v, t);
     mote_loose_sub(t, v, u);
-    if (is_zero(t))
+    if (mote_eddsa_is_zero(t))
         return true;
     mul_constant(c, c, mote_eddsa_i);
     mote_loose_add(t, v, u);
-    return is_zero(t);
+    return mote_eddsa_is_zero(t);
 }
 
 /* Whether a point of the curve has the order n: two powers, instead of a multiplication by n.
@@ -68,9 +68,9 @@ static bool root_of_ratio(mote_loose c, const mote_loose u, mote_loose v)
  * The point is 8 times another exactly if Q has a Tate pairing of 1 with a certain point of order 4, whose
  * tangent meets (root, 0). So (Y - slope (X - root))^2 / (X - root) must be a fourth power, as then is x D
  * N^2/2, where N = w (2D + root x) - slope D. The neutral point gives 0, and fails. */
-static bool has_prime_order(const mote_eddsa_point *a, const mote_loose one)
+static MOTE_NOINLINE bool has_prime_order(const mote_eddsa_point *a)
 {
-    mote_loose w, d, n;
+    mote_loose one = {1}, w, d, n;
     mote_loose_add(n, one, a->y);
     mote_loose_sub(d, one, a->y);
     if (!root_of_ratio(w, n, d))
@@ -97,14 +97,14 @@ static bool has_prime_order(const mote_eddsa_point *a, const mote_loose one)
     mote_loose_mul(w, w, n);
     mote_fp_load(n, mote_eddsa_i);
     mote_loose_sub(w, w, n);
-    return is_zero(w);
+    return mote_eddsa_is_zero(w);
 }
 
-bool mote_eddsa_decode(mote_eddsa_point *point, const uint8_t public_key[MOTE_EDDSA_KEY_BYTES])
+MOTE_NOINLINE bool mote_eddsa_decompress(mote_eddsa_point *point, const uint8_t *bytes)
 {
-    const uint8_t sign = public_key[MOTE_EDDSA_BYTES - 1] >> 7;
+    const uint8_t sign = bytes[MOTE_EDDSA_BYTES - 1] >> 7;
     mote_loose one = {1}, u, v;
-    mote_copy(point->y, public_key, MOTE_EDDSA_BYTES);
+    mote_copy(point->y, bytes, MOTE_EDDSA_BYTES);
     point->y[MOTE_FP_WORDS - 1] &= (mote_word)-1 >> 1;
     mote_fp_load(v, mote_fp_prime);
     if (!mote_mp_sub(u, point->y, v, MOTE_FP_WORDS))
@@ -117,10 +117,16 @@ bool mote_eddsa_decode(mote_eddsa_point *point, const uint8_t public_key[MOTE_ED
     mote_loose_sub(u, u, one);
     if (!root_of_ratio(point->x, u, v))
         return false;
-    mote_loose_tighten(point->x);
+    if (mote_eddsa_is_zero(point->x))
+        return !sign;
     if ((point->x[0] & 1) != sign) {
         mote_fp_load(v, mote_fp_prime);
         mote_mp_sub(point->x, v, point->x, MOTE_FP_WORDS);
     }
-    return has_prime_order(point, one);
+    return true;
+}
+
+bool mote_eddsa_decode(mote_eddsa_point *point, const uint8_t public_key[MOTE_EDDSA_KEY_BYTES])
+{
+    return mote_eddsa_decompress(point, public_key) && has_prime_order(point);
 }

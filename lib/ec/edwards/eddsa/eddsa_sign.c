@@ -13,12 +13,16 @@ static void expand(expanded_key *key, const mote_eddsa_pair *pair)
     mote_edwards_clamp(key->a);
 }
 
-/* The encoding of kB. */
-static MOTE_NOINLINE void commit(uint8_t *bytes, const mote_scalar k)
+MOTE_NOINLINE void mote_eddsa_commit(uint8_t *bytes, const mote_scalar k)
 {
     mote_edwards_sum sum;
     mote_edwards_mul_fixed(&sum, k);
-    mote_eddsa_encode(bytes, &sum);
+    mote_loose_inv(sum.z, sum.z);
+    mote_loose_mul(sum.x, sum.x, sum.z);
+    mote_loose_mul(sum.y, sum.y, sum.z);
+    mote_loose_tighten(sum.x);
+    mote_loose_tighten(sum.y);
+    mote_eddsa_pack(bytes, sum.x, sum.y);
     mote_wipe(&sum, sizeof sum);
 }
 
@@ -37,7 +41,7 @@ void mote_eddsa_keygen(mote_eddsa_pair *pair, const uint8_t private_key[MOTE_EDD
     if (private_key != pair->private_key)
         mote_copy(pair->private_key, private_key, MOTE_EDDSA_KEY_BYTES);
     expand(&key, pair);
-    commit(pair->public_key, key.a);
+    mote_eddsa_commit(pair->public_key, key.a);
     mote_wipe(&key, sizeof key);
 }
 
@@ -48,7 +52,7 @@ void mote_eddsa_sign(uint8_t signature[MOTE_EDDSA_SIGNATURE_BYTES], const mote_e
     mote_scalar nonce, s;
     expand(&key, pair);
     mote_eddsa_hash(nonce, key.prefix, NULL, message, size);
-    commit(signature, nonce);
+    mote_eddsa_commit(signature, nonce);
     mote_eddsa_hash(s, signature, pair->public_key, message, size);
     multiply(s, s, key.a);
     mote_scalar_add(s, s, nonce);

@@ -1,0 +1,1 @@
+"""Edwards-curve kernels for MSP430."""
