@@ -136,8 +136,8 @@ def _emit_plain(avr: Avr, instruction: Instruction) -> None:
 
 
 def _assign_slots(code: list[Instruction], pointers: dict[Address, int]) -> dict[Place | None, int]:
-    """Frame offsets for the spilled bytes. Those that must lie within Y's reach choose first, and then the
-    short-lived. A pointer to an argument gives up its slots after its last use."""
+    """Frame offsets for the spilled bytes. Those that must lie within Y's reach choose first, and then
+    those that die first. A pointer to an argument gives up its slots after its last use."""
     times: dict[Byte, list[int]] = {}
     ends = dict.fromkeys(pointers, len(code))
     for time, instruction in enumerate(code):
@@ -149,7 +149,7 @@ def _assign_slots(code: list[Instruction], pointers: dict[Address, int]) -> dict
     busy = {slot + half: (2 << ends[page]) - 1 for page, slot in pointers.items() for half in (0, 1)}
     near = {instruction.place for instruction in code if instruction.without_pointer}
     slots: dict[Place | None, int] = {}
-    for byte in sorted(lives, key=lambda byte: (byte not in near, lives[byte].bit_count())):
+    for byte in sorted(lives, key=lambda byte: (byte not in near, times[byte][-1])):
         slots[byte] = slot = next(slot for slot in count(1) if not busy.get(slot, 0) & lives[byte])
         busy[slot] = busy.get(slot, 0) | lives[byte]
     return slots
