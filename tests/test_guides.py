@@ -77,7 +77,7 @@ def test_a_paper(tmp_path):
     (run,) = motebench.run("fb/f2m163/mul", "micaz")
     assert float(cycles["measured"]) == run.cycles.mean
     assert float(time["ratio"]) == float(cycles["ratio"]) == pytest.approx(run.cycles.mean / 5000)
-    assert "read as including reduction" in (tmp_path / "out/doe2026.md").read_text()
+    assert "read as including reduction" in (tmp_path / "out/example2026.md").read_text()
 
 
 @pytest.mark.parametrize(
@@ -86,13 +86,13 @@ def test_a_paper(tmp_path):
         (",ms,", ",us,", r"line \d+: unknown unit of time 'us'"),
         (",time,0", ",times,0", "did you mean time"),
         (",ms,yes", ",ms,Yes", "did you mean yes"),
-        ("doe2026,1,m=163,time", "doe2025,1,m=163,time", "did you mean doe2026"),
-        ("doe2026,1,m=163,time", "doe2026,2,m=163,time", "table 2 of doe2026 no title"),
+        ("example2026,1,m=163,time", "example2025,1,m=163,time", "did you mean example2026"),
+        ("example2026,1,m=163,time", "example2026,2,m=163,time", "table 2 of example2026 no title"),
         ("m=163,time", "m=163,cycles", "an earlier line is also the cell"),
         ("5000", "5,000", "17 fields, not 16"),
         ("8000000", "8 MHz", "plain numbers"),
-        ("citation =", "cite =", "doe2026: citation is missing"),
-        ('"1" =', '"2" = "More"\n"1" =', "none of doe2026's own figures for its table 2"),
+        ("citation =", "cite =", "example2026: citation is missing"),
+        ('"1" =', '"2" = "More"\n"1" =', "none of example2026's own figures for its table 2"),
     ],
 )
 def test_a_slip_in_a_paper_is_named(old, new, said, tmp_path, monkeypatch):
