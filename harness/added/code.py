@@ -29,7 +29,7 @@ _LENIENT = ("-w", "-Wno-implicit-function-declaration", "-Wno-int-conversion", "
 _RELEASE = ("-DNDEBUG", "-fbuiltin")
 # A heap would be RAM that no figure counts. The linker's complaint then says why.
 _NO_HEAP = ("-Dmalloc=malloc_but_motebench_has_no_heap", "-Dcalloc=calloc_but_motebench_has_no_heap")
-_DIRECTIVE = re.compile(r"^\s*#\s*(define|include|ifdef|ifndef)\s", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*#\s*(define|include|ifdef|ifndef)\s", re.MULTILINE)
 _FPU = ("-mfpu=fpv4-sp-d16", "-mfloat-abi=softfp")
 
 

@@ -107,17 +107,27 @@ def test_a_frame_longer_than_the_boards_buffer_is_damaged():
     assert list(Decoder().feed(fits.encoded() + too_long.encoded())) == [fits, None]
 
 
+class EndlessBoard:
+    """It greets the host, and then has always more to say."""
+
+    name = "the mock"
+
+    def __init__(self, period_bits):
+        self.identity = session.IDENTITY.pack(bytes(8), 100, 0, 130, 1, period_bits, False)
+
+    def write(self, data):
+        (self.last,) = Decoder().feed(data)
+
+    def read(self):
+        answer = (Kind.IDENTITY, self.identity) if self.last.kind == Kind.HELLO else (Kind.MORE, bytes(CHUNK))
+        return Frame(self.last.sequence, *answer).encoded()
+
+
 def test_a_counter_that_claims_a_period_longer_than_itself():
-    class Line:
-        name = "the mock"
-
-        def write(self, data):
-            pass
-
-        def read(self):
-            return Frame(
-                1, Kind.IDENTITY, session.IDENTITY.pack(bytes(8), 100, 0, 130, 1, 33, False)
-            ).encoded()
-
     with pytest.raises(MotebenchError, match="cycle counter"):
-        session.Session(Line(), bytes(8), 600)
+        session.Session(EndlessBoard(33), bytes(8), 600)
+
+
+def test_a_response_without_end():
+    with pytest.raises(motebench.Finding, match="crashed"):
+        session.Session(EndlessBoard(32), bytes(8), 600).ask(b"\0", 600)
