@@ -15,9 +15,7 @@ import motebench
 from motebench.reference.edwards_curve import NEUTRAL
 
 full = pytest.mark.full
-HOSTS = [
-    pytest.param(host(bits), id=f"host{bits}", marks=[full] * (bits in (16, 32))) for bits in (8, 16, 32, 64)
-]
+HOSTS = [pytest.param(host(bits), id=f"host{bits}", marks=[full] * (bits != 64)) for bits in (8, 16, 32, 64)]
 MOTES = ["arduino-uno", "tmote-sky", "msp430f5529", "microbit", "stm32f4discovery"]
 OTHERS = ["micaz", "devkit8000"]
 
@@ -71,7 +69,7 @@ def test_every_vector():
     check_vectors(host(64), vectors())
 
 
-@pytest.mark.parametrize("board", [MOTES[0], MOTES[-1], *slow(*MOTES[1:-1], *OTHERS)])
+@pytest.mark.parametrize("board", [MOTES[0], *slow(*MOTES[1:], *OTHERS)])
 def test_vectors_on_each_cpu(board):
     check_vectors(board, [vectors()[size] for size in (0, 100)])
 

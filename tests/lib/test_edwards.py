@@ -20,10 +20,10 @@ AWKWARD = [N // 2, N // 2 + 1, N // 3, N >> 7, N >> 64, N >> 123, N >> 124, (isq
 full = pytest.mark.full
 TARGETS = [
     *(
-        pytest.param(host(bits), "c", id=f"host{bits}", marks=[full] * (bits != 8))
+        pytest.param(host(bits), "c", id=f"host{bits}", marks=[full] * (bits != 64))
         for bits in (8, 16, 32, 64)
     ),
-    pytest.param("stm32f4discovery", "asm"),
+    pytest.param("stm32f4discovery", "asm", marks=full),
 ]
 
 

@@ -13,7 +13,8 @@ def kernels(target: Target, entries: int, entry_words: int) -> dict[str, str]:
     with asm.function("mote_edwards_select", "entry = table[index], reading all of the table."):
         with asm.saving((*GATHERED, WORD)):
             asm.mov_b(AHEAD, AHEAD)
-            asm.push(entry_words // len(GATHERED))
+            asm.mov(entry_words // len(GATHERED), WORD)
+            asm.push(WORD)  # the passes left
             with asm.do_while("nz"):
                 _gather(asm, entries, entry_words)
                 for i, word in enumerate(GATHERED):
