@@ -65,7 +65,27 @@ def check_defaults(probe, count):
     for name, model in unary.items():
         table[f"mote_fp_{name}(c, a)"] = (singles, model)
         table[in_place(name, "c")] = (singles[-4:], model)
-    probe.check(HEADER, p, table)
+    table["mote_fp_mul(c, a, b)"] = (pairs + edges.divisions(scale), binary["mul"])
+    table["mote_fp_sqr(c, a)"] = (singles + edges.roots(scale), unary["sqr"])
+    probe.check(HEADER, p, table | _word_loops(factors[: 3 + count], radix))
+
+
+def check_word_loops(probe, count):
+    p = probe.params.number("p")
+    probe.check(
+        HEADER, p, _word_loops(Edges(p, probe.radix(p), count).factors()[: 3 + count], probe.radix(p))
+    )
+
+
+def _word_loops(pairs, radix):
+    """Those of mp.h, each with what it carries out as a further word."""
+    call = "mote_fp_copy(c, a); c[MOTE_FP_WORDS] = mote_mp_{}, MOTE_FP_WORDS)".format
+    return {
+        call("add(c, a, b"): (pairs, lambda a, b: a + b),
+        call("sub(c, a, b"): (pairs, lambda a, b: (a - b) % (2 * radix)),
+        call("add_if(c, b, mote_mask(b[0] & 1)"): (pairs, lambda a, b: a + b * (b & 1)),
+        call("mul_add(c, b, (uint8_t)a[0]"): (pairs, lambda a, b: a + b * (a & 0xFF)),
+    }
 
 
 def check_named_methods(probe, count):

@@ -1,12 +1,30 @@
 """Runs many functions of fp.h or scalar.h from one image, on raw words chosen to fire their carries."""
 
-from dataclasses import dataclass
+import itertools
+import re
+from dataclasses import dataclass, replace
 from random import Random
+
+import corpus
+from Crypto.Math.Numbers import Integer
 
 from motebench.bench import Bench
 from motebench.catalog.cases import Case
 from motebench.catalog.model import Benchmark, raw, typed
 from motebench.firmware import protocol
+
+_WANDERING = """uint8_t shift = 0;
+    for (size_t i = 0; i < sizeof *o; i++) shift += ((uint8_t *)o)[i] + (shift << 2) + (shift >> 5);
+    struct operands *home = o, *away = __builtin_alloca(sizeof *o + shift);
+    *(o = away) = *home; { $; } *home = *away"""
+
+
+def wandering(benchmark, cpu):
+    """On AVR an address takes two bytes, and so has a carry. This moves the operands and the stack to a place
+    that the inputs decide."""
+    if cpu != "avr" or "*away" in benchmark.call:
+        return benchmark
+    return replace(benchmark, call=_WANDERING.replace("$", benchmark.call))
 
 
 @dataclass
@@ -56,7 +74,7 @@ class Probe:
             for x, y in pairs
         ]
         with Bench(self.lib) as bench:
-            bench.catalog.benchmarks[benchmark.name] = benchmark
+            bench.catalog.benchmarks[benchmark.name] = wandering(benchmark, self.job.board.cpu)
             image = bench.image(self.job, [Case(inputs[0], None)])
             requests = [protocol.request(benchmark, values) for values in inputs]
             replies = bench.runner(self.job).exchange(image, requests, benchmark.cycle_limit)
@@ -67,13 +85,22 @@ class Probe:
         return {statements: [next(results) for _ in pairs] for statements, pairs in calls.items()}
 
     def check(self, header, modulus, table):
-        """`table` maps statements to (inputs, model). On a mote, all but `_vartime` take a fixed time."""
+        """`table` maps statements to (inputs, model). On a mote, all but `_vartime` take a fixed time.
+
+        Statements that start with a call on a and b also get that function's inputs from the corpus."""
+        table = {call: (pairs + self._found(call, modulus), model) for call, (pairs, model) in table.items()}
         results = self.run(header, modulus, {statements: pairs for statements, (pairs, _) in table.items()})
         for statements, (pairs, model) in table.items():
             for (a, b), (c, _) in zip(pairs, results[statements], strict=True):
                 assert c == model(a, b), f"{statements}: a = {a:#x}, b = {b:#x}"
             if self.job.board.name != "host" and "vartime" not in statements:
                 assert len({cycles for _, cycles in results[statements]}) == 1, f"{statements} varies in time"
+
+    def _found(self, statements, modulus):
+        call = re.match(r"mote_(\w+)\(c, a[,)]", statements)
+        return (
+            [(*numbers, 0)[:2] for numbers in corpus.inputs(call[1], modulus, self.word_bits)] if call else []
+        )
 
 
 class Edges:
@@ -127,6 +154,21 @@ class Edges:
             near = self.random.choice([a, p - a, self.radix - a]) + self.random.choice([-1, 0, 1])
             pairs += [(a, near % p), (a, self.random.choice(elements))]
         return pairs
+
+    def divisions(self, scale=1):
+        """Pairs whose product, over the scale, is an edge."""
+        p, elements = self.p, self.elements()
+        divisors = (self.random.choice(elements) or 1 for _ in elements)
+        return [(a, c * scale * pow(a, -1, p) % p) for a, c in zip(divisors, elements, strict=True)]
+
+    def roots(self, scale=1):
+        """Numbers whose square, over the scale, is an edge or the next square above one."""
+        p, roots = self.p, []
+        for c in self.elements():
+            square = next(x for step in itertools.count() if pow(x := (c + step) * scale % p, p // 2, p) < 2)
+            root = int(Integer(square).sqrt(p))
+            roots.append((self.random.choice([min, max])(root, -root % p), 0))
+        return roots
 
     def factors(self):
         top = self.radix - 1

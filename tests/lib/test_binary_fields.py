@@ -4,8 +4,10 @@ import subprocess
 import tomllib
 from dataclasses import replace
 from random import Random
+from unittest.mock import patch
 
 import pytest
+from modular_support import wandering
 from support import ROOT, cli, copy_library, host
 
 import motebench
@@ -176,6 +178,18 @@ def test_the_output_may_be_an_input(name, board, impl, monkeypatch):
     monkeypatch.setattr(catalog, "benchmarks", in_place)
     records = motebench.run(f"fb/{name}/*", board, impl=impl, samples=2, fresh=True)
     assert [record.status for record in records] == ["ok"] * 12
+
+
+@FULL
+@pytest.mark.parametrize("name", ["f2m163", "f2m233"])
+def test_every_place_of_the_stack(name):
+    """A frame of nearly a multiple of 256 bytes moves the stack pointer's upper half in few places."""
+    listed, random, field = catalog.benchmarks, Random(name), FIELDS[name]
+    inputs = [{x: random.getrandbits(field.m).to_bytes(field.size) for x in "ab"} for _ in range(1000)]
+    with patch.object(catalog, "benchmarks", lambda p: (wandering(each, "avr") for each in listed(p))):
+        for operation in ("mul", *(f"mul_unreduced{method}" for method in METHODS)):
+            results = motebench.call_many(f"fb/{name}/{operation}", "micaz", inputs)
+            assert {result.status for result in results} == {"ok"}
 
 
 def test_terms_past_the_degree_are_rejected():

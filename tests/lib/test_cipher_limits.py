@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 from random import Random
 
+import corpus
 import pytest
 from cipher_support import POISON, Target, each_scheme, independent, name_of
 from support import host
@@ -185,7 +186,7 @@ def test_prime_hashes_at_their_edges(target):
     triples += [
         (random.randrange(bound), random.getrandbits(128) & mask, random.getrandbits(128)) for _ in range(400)
     ]
-    for total, point, block in triples:
+    for total, point, block in triples + corpus.inputs(f"{name}_step", prime):
         numbers = {"sum": (total, 20), "point": (point, 16), "block": (block, 16)}
         residues = {"before": total, "after": (total + block + pad) * point}
         expected = {key: (value % prime % 2**128).to_bytes(16, "little") for key, value in residues.items()}

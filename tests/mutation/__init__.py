@@ -1,0 +1,1 @@
+"""Mutation tests of the generated kernels. docs/testing.md gives the method."""
