@@ -56,7 +56,7 @@ def _try(name: str, probe: Callable[[], str], users: list[Board]) -> Need:
 
 def _cache_folder() -> str:
     files.make_folder(cache.folder())
-    return cache.summary()
+    return f"{cache.folder()} (`motebench cache` gives its size)"
 
 
 def _compiler(board: Board) -> str:
