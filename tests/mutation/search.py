@@ -15,7 +15,7 @@ from .views import views_of
 
 _OPS = {"constant": 0, "sum": 1, "mul": 2, "low": 3, "high": 4, "and": 5, "or": 6, "xor": 7}
 # Steps of the graph that a climb may evaluate, and for how many sites of one kernel that is affordable.
-EFFORTS = ((300_000, 1000), (5_000_000, 40), (60_000_000, 8))
+EFFORTS = ((300_000, 1000), (5_000_000, 80), (60_000_000, 8))
 MAX_LEVELS, SEEDS = 160, 128
 
 
@@ -27,23 +27,26 @@ def strengthen(census):
             targets[lifted].append(site)
     for lifted, sites in targets.items():
         if modulus := modulus_of(lifted.recording.parameters):
-            for numbers in _inputs(lifted, sites, modulus):
-                corpus.add(
-                    lifted.kernel, modulus, lifted.bits * ("p" in lifted.recording.parameters), numbers
-                )
+            key = lifted.kernel, modulus, lifted.bits * ("p" in lifted.recording.parameters)
+            for numbers in _inputs(lifted, sites, modulus, corpus.inputs(*key)):
+                corpus.add(*key, numbers)
                 total += 1
     return total
 
 
-def _inputs(lifted, sites, modulus):
-    """From the last site, as a carry that ripples that far often catches earlier mutants too."""
+def _inputs(lifted, sites, modulus, known):
+    """First from the last site, as a carry that ripples that far often catches earlier mutants too. Then
+    from the first, as the input for one row is a good start for the next."""
     views, found, left = [lifted, *map(lifted.through, views_of(lifted, modulus))], [], sites[::-1]
     for effort, most_sites in EFFORTS:
         for site, view in product(left if len(left) <= most_sites else [], views):
-            if site in left and (numbers := search(view, site, effort, found if view is lifted else [])):
+            if site in left and (
+                numbers := search(view, site, effort, known + found if view is lifted else [])
+            ):
                 found.append(numbers)
                 caught = _caught(lifted, left, lifted.words(numbers))
                 left = [other for other in left if other not in caught]
+        left = sorted(left)
     return found
 
 

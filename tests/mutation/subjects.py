@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pytest
 from cipher_support import Target
 from field_checks import check_defaults, check_named_methods, check_word_loops
 from modular_support import Probe
@@ -64,6 +65,9 @@ def binary_field(name, board, _):
         binary.test_every_place_of_the_stack(name)
     if board == MPY16:
         msp430_binary.test_euclid_takes_a_long_quotient_at_any_point(name)
+    if (name, board) == ("f2m163", MPY16):
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            msp430_binary.test_selection_and_the_zero_test(monkeypatch)
 
 
 def cipher(name, board, _):
