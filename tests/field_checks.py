@@ -1,6 +1,7 @@
 """Checks all of fp.h on one target, against Python's integers."""
 
 from modular_support import Edges
+from quotients import aimed
 
 import motebench
 
@@ -17,12 +18,18 @@ def in_place(function, arguments):
     return f"mote_fp_copy(c, a); mote_fp_{function}(c, {arguments})"
 
 
+def _aimed(probe, p):
+    """These are for unrolled assembly, and their number grows with the square of its length."""
+    return aimed(p, probe.radix(p), probe.word_bits) if probe.impl == "asm" and p < 2**256 else []
+
+
 def check_defaults(probe, count):
     p = probe.params.number("p")
     radix, scale = probe.radix(p), scale_of(probe, p)
     unscale = pow(scale, -1, p)
     edges = Edges(p, radix, count)
     singles, pairs, factors, wide_pairs = edges.singles(), edges.pairs(), edges.factors(), edges.wide_pairs()
+    montgomery = _aimed(probe, p) if scale != 1 else []
     masked = "mote_mask(b[0] & 1)"
 
     def inverse(a, _):
@@ -31,7 +38,7 @@ def check_defaults(probe, count):
     table = {
         "mote_fp_mul_unreduced(c, a, b)": (factors, lambda a, b: a * b),
         "mote_fp_sqr_unreduced(c, a)": (factors, lambda a, _: a * a),
-        "mote_fp_reduce(c, a)": (edges.products(), lambda a, _: a * unscale % p),
+        "mote_fp_reduce(c, a)": (edges.products() + montgomery, lambda a, _: a * unscale % p),
         "mote_fp_add_unreduced(c, a, b)": ([x for x in factors if sum(x) < radix], lambda a, b: a + b),
         "mote_fp_wide_add(c, a, b)": (wide_pairs, lambda a, b: (a + b) % (p * radix)),
         "mote_fp_wide_sub(c, a, b)": (wide_pairs, lambda a, b: (a - b) % (p * radix)),
@@ -95,7 +102,7 @@ def check_named_methods(probe, count):
     calls = {
         "mul_unreduced": ("c, a, b", edges.factors(), lambda a, b: a * b),
         "sqr_unreduced": ("c, a", edges.factors(), lambda a, _: a * a),
-        "reduce": ("c, a", edges.products(), lambda a, _: a * pow(radix, -1, p) % p),
+        "reduce": ("c, a", edges.products() + _aimed(probe, p), lambda a, _: a * pow(radix, -1, p) % p),
     }
     table = {}
     for operation, (arguments, inputs, model) in calls.items():

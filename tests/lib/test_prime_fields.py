@@ -39,6 +39,7 @@ def test_assembly(field, board):
         ("bn158", "tmote-sky"),
         pytest.param("bn254", "micaz", marks=full),
         pytest.param("bn158", "msp430f5529", marks=full),
+        *(pytest.param("secp160r1", board, marks=full) for board in ("micaz", "tmote-sky", "msp430f5529")),
     ],
 )
 def test_named_methods_in_assembly(field, board):

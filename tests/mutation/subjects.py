@@ -17,6 +17,7 @@ from tests.lib import test_loose_field as loose
 from tests.lib import test_msp430_fb as msp430_binary
 from tests.lib import test_prime_fields as prime
 
+from .argued import ARGUED
 from .census import Census
 
 AVR, MPY16, MPY16X, MPY32 = "micaz", "tmote-sky", "tinynode184", "msp430f5529"
@@ -39,6 +40,11 @@ def prime_field(name, board, folder, *, named=False):
 
 
 every_method = partial(prime_field, named=True)
+
+
+def montgomery_variants(_, board, __):
+    """Modulo a prime that is mostly ones, whose own reduction folds."""
+    check_named_methods(Probe("secp160r1", board, "asm"), 10)
 
 
 def loose_field(name, board, _):
@@ -95,6 +101,7 @@ _TABLE = [
     (every_method, "mnt160", [M0, XSCALE]),  # a dense prime
     (every_method, "secp256k1", [M0, XSCALE]),
     (every_method, "secp256r1", [M0, M4]),  # Montgomery's method without its multiplication
+    (montgomery_variants, "montgomery", [AVR, MPY16, MPY32]),
     (loose_field, "x25519", [AVR, MPY16X, MPY32, M0, M4, XSCALE]),
     (ladder_step, "step", [M4]),
     (edwards_law, "law", [M4]),
@@ -112,29 +119,14 @@ TESTS = {f"{name}-{board}": partial(test, name, board) for test, name, boards in
 # Other subjects have the rest of these ones' kernels.
 _ONLY = {
     **{f"comb-{board}": ["edwards_select"] for board in (AVR, MPY16)},
+    **{
+        f"montgomery-{board}": ["fp_reduce_montgomery", "fp_reduce_montgomery_sparse"]
+        for board in (AVR, MPY16, MPY32)
+    },
     f"law-{M4}": ["edwards_add", "edwards_double"],
-}
-
-# Carries that are never set, for reasons that the prover cannot follow: how many, in which kernel.
-_ARGUED = {
-    # Euclid's path depends on its operand, so it has no graph. Two rrc follow a clrc, and a third follows the
-    # increment of a count of bits, which cannot wrap.
-    # A comb's sum has degree 321 before its last row, so of each four shifts only the last two reach the top
-    # limb. The prover does not see that the table's rows have lost their top bits by cancellation.
-    f"f2m163-{MPY16}": {"fb_inv_euclid_vartime": 3, "fb_comb": 2, "comb_high": 2},
-    # The same three. And a remainder and its cofactor, shifted by one, have 286 bits and at most 15 between
-    # them, so they do not reach the twentieth limb, which is there for longer shifts.
-    f"f2m283-{MPY16}": {"fb_inv_euclid_vartime": 4},
-    # A jump into unrolled code borrows only if the linker has put that across a multiple of 256 words. The
-    # jumps depend on lengths alone, and every inversion passes through all of them.
-    f"f2m163-{AVR}": {"fb_inv_euclid_vartime": 1},
-    f"f2m233-{AVR}": {"fb_inv_euclid_vartime": 1},
-    # The first fold leaves at most 2^32 + 977 above the radix. So of those two words the upper is zero or
-    # the lower is at most 977, and either way adding 977 times the upper one cannot carry.
-    f"secp256k1-{XSCALE}": dict.fromkeys(["fp_mul", "fp_sqr", "fp_reduce"], 1),
 }
 
 
 def take_census(name, folder, only=None):
     """The folder is for scratch."""
-    return Census(partial(TESTS[name], folder), only or _ONLY.get(name), _ARGUED.get(name))
+    return Census(partial(TESTS[name], folder), only or _ONLY.get(name), ARGUED.get(name))
