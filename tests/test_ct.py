@@ -51,6 +51,7 @@ def test_a_branch_to_the_next_instruction_shows_in_its_cycles(tmp_path):
     assert (check.status, check.divergence.line) == ("leak", line)
 
 
+@pytest.mark.full
 def test_a_branch_on_the_largest_scalar(tmp_path):
     statement = """mote_scalar t = {1};
         mote_scalar_add(t, t, k);

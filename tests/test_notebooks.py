@@ -11,7 +11,7 @@ from support import ROOT
     [
         ("regenerate-a-paper", "Modular squaring"),
         ("compare-a-new-cipher", "aead/toy/encrypt"),
-        ("choose-a-signature", "ecdsa/k233/sign"),
+        pytest.param("choose-a-signature", "ecdsa/k233/sign", marks=pytest.mark.full),
     ],
 )
 def test_a_notebook_runs(name, shown, tmp_path):

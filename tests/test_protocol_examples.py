@@ -21,6 +21,7 @@ def test_clients_accept_only_the_motes_own_readings(scheme):
     assert result.stdout.count("certificate with another key rejected") == 2
 
 
+@pytest.mark.full
 def test_two_motes_of_different_cpus_talk():
     result = example(TWO_MOTES)
     assert result.returncode == 0, result.stderr

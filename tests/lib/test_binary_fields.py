@@ -97,7 +97,7 @@ def test_the_reference_agrees_with_pari(name):
     ("name", "word_bits"),
     [
         ("f2m163", 64),
-        ("f2m271", 32),
+        pytest.param("f2m271", 32, marks=FULL),
         *(pytest.param(*case, marks=FULL) for case in [("f2m233", 16), ("f2m283", 8), ("f2m353", 64)]),
     ],
 )
@@ -112,11 +112,11 @@ def test_portable_code_at_each_word_size(name, word_bits):
     [
         ("f2m163", "micaz", "asm"),
         ("f2m163", "micaz", "c"),
-        ("f2m233", "arduino-uno", "asm"),
-        ("f2m271", "arduino-mega", "asm"),
+        pytest.param("f2m233", "arduino-uno", "asm", marks=FULL),
+        pytest.param("f2m271", "arduino-mega", "asm", marks=FULL),
         ("f2m163", "tmote-sky", "asm"),
-        ("f2m271", "tmote-sky", "asm"),
-        ("f2m283", "tinynode184", "asm"),
+        pytest.param("f2m271", "tmote-sky", "asm", marks=FULL),
+        pytest.param("f2m283", "tinynode184", "asm", marks=FULL),
         ("f2m271", "imote2", "asm"),
         pytest.param("f2m163", "imote2", "asm", marks=FULL),
         ("f2m283", "devkit8000", "asm"),
@@ -158,7 +158,7 @@ def test_kernels_are_generated_for_any_field(polynomial, board, tmp_path):
         ("f2m163", "micaz", "c"),
         ("f2m271", "arduino-mega", "asm"),
         ("f2m163", "tmote-sky", "asm"),
-        ("f2m271", "tmote-sky", "asm"),
+        pytest.param("f2m271", "tmote-sky", "asm", marks=FULL),
         ("f2m283", "devkit8000", "asm"),
         pytest.param("f2m283", "tinynode184", "asm", marks=FULL),
     ],

@@ -5,7 +5,7 @@ The harness compares every answer with the reference. These tests add what holds
 
 from random import Random
 
-from curve_support import QUICK, accepted, curves, encode, outputs, run, variants
+from curve_support import accepted, curves, encode, outputs, run, variants
 
 DIGEST = bytes(range(32))
 
@@ -37,7 +37,7 @@ def outside_points(f):
     return [p for p, torsion in pairs if torsion] + sorted(small)
 
 
-@curves(quick=(*QUICK, "k283"))
+@curves(quick=("k163", "b163", "k283", "secp160r1"))
 def test_multiples_of_the_generator(f):
     random = Random(1)
     scalars = [0, f.curve.n, *edge_scalars(f), *comb_exceptions(f)]

@@ -160,7 +160,7 @@ def test_ecmqv(f):
         ("k163", "micaz"),
         *(pytest.param(name, "micaz", marks=pytest.mark.full) for name in ("b163", "k233", "b233")),
         ("k163", "tmote-sky"),
-        ("k283", "devkit8000"),
+        pytest.param("k283", "devkit8000", marks=pytest.mark.full),
         ("secp256r1", "stm32f4discovery"),
         pytest.param("secp256r1", "microbit", marks=pytest.mark.full),
         *(pytest.param(name, "devkit8000", marks=pytest.mark.full) for name in ("b283", "k571", "b571")),

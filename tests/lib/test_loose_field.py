@@ -40,7 +40,9 @@ def check_loose(probe, count, p=P, small=SMALL):
     probe.check("arith/loose.h", p, {f"{call}; mote_loose_tighten(c)": row for call, row in table.items()})
 
 
-@pytest.mark.parametrize("word_bits", [8, 16, 32, 64])
+@pytest.mark.parametrize(
+    "word_bits", [8, 32, *(pytest.param(bits, marks=pytest.mark.full) for bits in (16, 64))]
+)
 def test_portable_c(word_bits):
     check_loose(Probe("x25519", host(word_bits), "c", "-DMOTE_CHECKED"), 40)
 

@@ -50,9 +50,9 @@ def test_named_methods_in_assembly(field, board):
     ("field", "word_bits"),
     [
         ("secp160k1", 8),
-        ("nanoecc160", 16),
+        pytest.param("nanoecc160", 16, marks=full),
         ("secp256r1", 32),
-        ("bn158", 64),
+        pytest.param("bn158", 64, marks=full),
         pytest.param("secp256r1", 8, marks=full),
         pytest.param("secp160r1", 16, marks=full),
         pytest.param("secp256k1", 32, marks=full),
@@ -70,7 +70,7 @@ def test_portable_c(field, word_bits):
     [
         ("nanoecc160", "micaz", "-O2"),
         pytest.param("mnt160", "micaz", "-O2", marks=full),
-        ("mnt160", "tmote-sky", "-O2"),
+        pytest.param("mnt160", "tmote-sky", "-O2", marks=full),
         *(
             pytest.param(field, board, level, marks=full)
             for field, board in (("mnt160", "micaz"), ("nanoecc160", "tmote-sky"))

@@ -69,6 +69,7 @@ def test_the_kept_results_have_every_plot_and_no_broken_link():
     assert {path.name for path in (RESULTS / "plots").iterdir()} == expected
 
 
+@pytest.mark.full
 def test_publishing_replaces_old_plots_and_nothing_else(tmp_path):
     out, kept = tmp_path / "out", tmp_path / "kept"
     (kept / "plots").mkdir(parents=True)

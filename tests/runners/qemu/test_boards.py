@@ -13,6 +13,7 @@ OPERATION = "hash/sha256/digest"
 FIELD = "fb/f2m163"
 
 
+@pytest.mark.full
 def test_ten_runs_at_once_give_one_figure():
     def figures(board):
         (record,) = motebench.run(OPERATION, board, impl="c", size=64, samples=1, fresh=True)
