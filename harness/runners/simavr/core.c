@@ -20,7 +20,7 @@ enum { ERASED = 0xffff };
 cpu_state cpu;
 avr_t *avr;
 
-static instruction decoded[MAX_FLASH / 2];
+static instruction decoded[MAX_FLASH / 2 + 1];
 
 /* r1 is not saved but must be zero, which it is on entry. */
 const char *const core_saved_names[] = {"r1",  "r2",  "r3",  "r4",  "r5",  "r6",  "r7",  "r8",  "r9",  "r10",
@@ -78,7 +78,7 @@ void forget_decoded(uint32_t address, size_t size)
 {
     /* From the word before, whose instruction may reach into these bytes. */
     for (size_t i = 0; i < size + 3; i += 2)
-        decoded[((address - 2 + i) & cpu.flash_end) / 2].operation = UNDECODED;
+        decoded[((address - 2 + i) & cpu.flash_end) / 2] = (instruction){UNDECODED};
 }
 
 void core_load(uint32_t address, const uint8_t *bytes, size_t size)
@@ -123,8 +123,10 @@ static __attribute__((noinline)) void check_arrival(uint32_t from)
 INLINE const instruction *fetch(void)
 {
     instruction *in = &decoded[core.pc / 2];
-    if (UNLIKELY(in->operation == UNDECODED))
+    if (UNLIKELY(in->operation == UNDECODED)) {
         *in = decode(core.pc);
+        in->may_be_passed = !host_stops_at(core.pc);
+    }
     return in;
 }
 
@@ -157,6 +159,17 @@ INLINE void step(step_report *report)
 void core_step(void)
 {
     step(NULL);
+}
+
+void core_leap(void)
+{
+    const instruction *first = &decoded[core.pc / 2];
+    const size_t count = cpu.half_written ? 0 : run_straight(first) - first;
+    const bool takes_step = !count || core.cycles < cpu.attention;
+    core.pc += 2 * count;
+    core.leapt_over += count - !takes_step;
+    if (takes_step)
+        core_step();
 }
 
 void core_step_with_flows(step_report *report)

@@ -122,14 +122,28 @@ static void store_to_flash(void)
     forget_decoded(flash_address(avr->rampz) - LARGEST_PAGE, 2 * LARGEST_PAGE);
 }
 
-void execute(const instruction *in)
+INLINE bool move_in_ram(const instruction *in, uint16_t address, bool stores, bool advances)
+{
+    if (!is_ram(address))
+        return false;
+    if (stores)
+        cpu.data[address] = cpu.data[in->d];
+    else
+        cpu.data[in->d] = cpu.data[address];
+    if (advances)
+        set_pair(in->r, address + 1u);
+    return true;
+}
+
+/* Runs an instruction that concerns only the registers and RAM. For any other it does nothing, and is false.
+ */
+INLINE bool compute(const instruction *in)
 {
     uint8_t *const d = &cpu.data[in->d];
-    const uint8_t a = *d, b = cpu.data[in->r], mask = in->r, cycles = in->cycles;
-    const uint32_t k = in->k, from = core.pc;
-    core.pc = in->next;
+    const uint8_t a = *d, b = cpu.data[in->r], mask = in->r;
+    const uint32_t k = in->k;
     /* clang-format off */
-    switch ((operation)in->operation) {
+    switch (in->operation) {
     case ADD:    *d = add(a, b, 0); break;
     case ADC:    *d = add(a, b, carry()); break;
     case SUB:    *d = subtract(a, b); break;
@@ -165,10 +179,41 @@ void execute(const instruction *in)
     case FMULS:  multiply((int8_t)a, (int8_t)b, 1); break;
     case FMULSU: multiply((int8_t)a, b, 1); break;
 
-    case BSET:   if (mask == FLAG_I) enable_interrupts(); else set_flags(mask, mask); break;
-    case BCLR:   set_status(cpu.data[SREG] & ~mask); break;
     case BST:    set_flags(FLAG_T, a & mask ? FLAG_T : 0); break;
     case BLD:    *d = cpu.data[SREG] & FLAG_T ? a | mask : a & ~mask; break;
+    case LPM:           *d = avr->flash[flash_address(false)]; break;
+    case LPM_INCREMENT: *d = read_flash_and_advance(false); break;
+
+    case LD:            return move_in_ram(in, pair(in->r) + k, false, false);
+    case ST:            return move_in_ram(in, pair(in->r) + k, true, false);
+    case LD_INCREMENT:  return move_in_ram(in, pair(in->r), false, true);
+    case ST_INCREMENT:  return move_in_ram(in, pair(in->r), true, true);
+    default:            return false;
+    }
+    /* clang-format on */
+    return true;
+}
+
+const instruction *run_straight(const instruction *in)
+{
+    const uint64_t attention = cpu.attention;
+    uint64_t cycles = core.cycles;
+    for (; in[1].may_be_passed && cycles < attention && compute(in); in++)
+        cycles += in->cycles;
+    core.cycles = cycles;
+    return in;
+}
+
+void execute(const instruction *in)
+{
+    uint8_t *const d = &cpu.data[in->d];
+    const uint8_t a = *d, b = cpu.data[in->r], mask = in->r, cycles = in->cycles;
+    const uint32_t k = in->k, from = core.pc;
+    core.pc = in->next;
+    /* clang-format off */
+    switch (in->operation) {
+    case BSET:   if (mask == FLAG_I) enable_interrupts(); else set_flags(mask, mask); break;
+    case BCLR:   set_status(cpu.data[SREG] & ~mask); break;
     case SBI:    memory_write_bit(k, mask, true); break;
     case CBI:    memory_write_bit(k, mask, false); break;
 
@@ -182,9 +227,7 @@ void execute(const instruction *in)
     case ST_DECREMENT:   memory_write(pre_decrement(in->r), a); break;
     case STS:            memory_write(k, a); break;
     case PUSH:           push(a); break;
-    case LPM:            *d = avr->flash[flash_address(false)]; break;
     case ELPM:           *d = avr->flash[flash_address(true)]; break;
-    case LPM_INCREMENT:  *d = read_flash_and_advance(false); break;
     case ELPM_INCREMENT: *d = read_flash_and_advance(true); break;
     case SPM:            store_to_flash(); break;
 
@@ -210,6 +253,7 @@ void execute(const instruction *in)
     case UNDEFINED: fault("a load or store of the pointer that it moves, whose result is undefined"); break;
     case UNDECODED:
     case INVALID:   fault("invalid opcode 0x%04x", opcode_at(from)); break;
+    default:        compute(in);
     }
     /* clang-format on */
     core.cycles += cycles;

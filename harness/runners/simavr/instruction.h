@@ -28,6 +28,7 @@ typedef struct {
     uint8_t r;      /* the second register, or the pointer, or a bit as a mask */
     uint32_t k;     /* a constant, a displacement, a data address, or where a jump leads */
     uint32_t next;
+    bool may_be_passed; /* it is decoded, and the host need not see the core arrive at it */
 } instruction;
 
 INLINE uint16_t opcode_at(uint32_t address)
@@ -41,6 +42,10 @@ unsigned words_at(uint32_t address);
 
 /* Runs the instruction at core.pc. */
 void execute(const instruction *in);
+
+/* Runs instructions that concern only the registers and RAM, and gives the first that it did not run. They
+ * are one word each, and follow each other in the array. It moves core.cycles, but not core.pc. */
+const instruction *run_straight(const instruction *in);
 
 /* Each adds the flows of the step that is about to be made. */
 void describe(step_report *step, const instruction *in);
