@@ -86,7 +86,9 @@ class Workshop:
                 "drivers", cache.digest(text), lambda new: (new / "driver.c").write_text(text)
             )
             # Macros and ABI options must reach the headers that the driver shares with the code.
-            flags = [*self.flags, *build.flags, *FIRMWARE_FLAGS]
+            # The level is overridden anyway, and without it builds at several levels share a driver.
+            given = [flag for flag in (*self.flags, *build.flags) if not flag.startswith("-O")]
+            flags = [*given, *FIRMWARE_FLAGS]
             made = self.compiler.compile(
                 folder / "driver.c", flags, [firmware.FOLDER, *build.includes], build.roots
             )
