@@ -166,8 +166,11 @@ def _handshake(f: Family, variant: Variant) -> Benchmark:
         secrets=("private", "seed"),
         spoiled="ephemeral_public",
     )
+    # With its size hidden, the copy is a call. Inlined, it may leave part of the key in a register that the
+    # next function saves on the stack, above all that the library clears.
     before = f"""mote_ecmqv_own own; mote_ecmqv_peer peer; uint8_t secret[MOTE_ECMQV_SECRET_BYTES];
-        mote_copy(own.static_private, o->private, sizeof own.static_private);
+        size_t size = sizeof own.static_private; __asm__("" : "+r"(size));
+        mote_copy(own.static_private, o->private, size);
         peer.static_public = o->public; {_draw_into("own.ephemeral_private")}"""
     after = """if (o->ok) {
         mote_ec_encode(o->own_ephemeral, &own.ephemeral_public);
