@@ -261,6 +261,11 @@ def _track(
 ) -> list[Reply]:
     """A secret is marked as it reaches the firmware, so its decoding is followed too."""
     simulator, operation = runners.as_simulator(bench.runner(job), "ct"), bench.operation(job)
+    # Other code may take interrupts or change itself, which replaying its calls would miss.
+    options = {
+        **tracker.options,
+        "replays": int(isinstance(bench.implementation(job), LibraryImplementation)),
+    }
 
     def exchange(image: Image, requests: Sequence[bytes], cycle_limit: int) -> list[Reply]:
         lines, start = request_lines(requests), len(requests) - len(chosen)
@@ -268,7 +273,7 @@ def _track(
         for case, line in zip(chosen, lines[start:], strict=True):
             commands += [f"incoming {_secret_letters(operation, spans, case)}", line]
         *replies, found = simulator.serve(
-            image, tracker.options, [*commands, "findings"], min(limit or cycle_limit, cycle_limit)
+            image, options, [*commands, "findings"], min(limit or cycle_limit, cycle_limit)
         )
         tracker.answers.append(found.details)
         return replies

@@ -110,6 +110,13 @@ uint32_t core_register(unsigned number)
     return cpu.r[number];
 }
 
+bool core_place_value(place of, uint32_t *value)
+{
+    if (of < PC)
+        *value = cpu.r[of];
+    return of < PC;
+}
+
 uint32_t core_return_address(void)
 {
     return cpu.r[LR] & ~1u;

@@ -30,6 +30,13 @@ uint32_t core_register(unsigned number)
     return cpu.reg[number];
 }
 
+bool core_place_value(place of, uint32_t *value)
+{
+    if (of < 16)
+        *value = cpu.reg[of];
+    return of < 16;
+}
+
 static place pack_status(step_report *step, place to)
 {
     add_copy(step, to, SR);
@@ -66,10 +73,12 @@ INLINE memory_access access_at(step_report *step, uint32_t address, width bits, 
 {
     const flow_input through = input(read_register(step, base, STATUS_AS_BASE), cpu.reg[base]);
     memory_access at = {DATA_MEMORY, address, bits == ADDRESS ? 4 : bits / 8, through, constant_input(0), 0};
-    if (pages[address / PAGE] == PERIPHERAL)
+    if (pages[address / PAGE] == PERIPHERAL) {
         at.space = multiplier_has(address) || aes_has(address) ? NO_MEMORY : DEVICE;
-    else if (UNLIKELY(pages[address / PAGE] == MIRROR))
+        core.events |= aes_has(address) ? USED_ACCELERATOR : 0;
+    } else if (UNLIKELY(pages[address / PAGE] == MIRROR)) {
         at.address = memory_home(address);
+    }
     return at;
 }
 

@@ -111,6 +111,13 @@ uint32_t core_register(unsigned number)
     return cpu.x[number];
 }
 
+bool core_place_value(place of, uint32_t *value)
+{
+    if (of < DISCARD)
+        *value = cpu.x[of];
+    return of < DISCARD;
+}
+
 uint8_t core_read(uint32_t address)
 {
     const uint8_t *at = memory_bytes(address, 1);

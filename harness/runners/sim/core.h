@@ -25,6 +25,7 @@ enum {
     /* An instruction gave core.stack a value from a register or from memory, so it may be another task's. */
     LOADED_STACK = 4,
     TRAPPED = 8, /* with ENTERED_INTERRUPT: an instruction asked for it. A bare trap's step is that one's. */
+    USED_ACCELERATOR = 16, /* in a step with flows: those flows depend on state that is in no place */
 };
 
 /* What the host reads between instructions. Addresses count bytes. */
@@ -83,6 +84,8 @@ void core_leap_with_flows(step_report *report);
 extern const detail core_detail;
 extern const char *const core_place_names[]; /* ending with NULL */
 uint32_t core_register(unsigned number);     /* the value of a general register */
+/* False for a place that is neither that nor the stack pointer. A core need not define this. */
+bool core_place_value(place of, uint32_t *value);
 
 /* At a function's first instruction: where it will return to. It changes nothing. */
 uint32_t core_return_address(void);

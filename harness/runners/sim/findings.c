@@ -98,6 +98,7 @@ void leak_found(uint32_t pc, flow_kind kind, uint32_t secrets)
 {
     static const leak *latest;
     static uint64_t latest_cycle;
+    give_up_recording();
     if (!is_checking)
         return;
     kind = kind > DECIDES_TIME ? DECIDES_TIME : kind;

@@ -96,6 +96,12 @@ __attribute__((weak)) void core_leap_with_flows(step_report *report)
     core_step_with_flows(report);
 }
 
+__attribute__((weak)) bool core_place_value(place of, uint32_t *value)
+{
+    (void)of, (void)value;
+    return false;
+}
+
 bool host_stops_at(uint32_t pc)
 {
     return sampler_stops_at(pc) || tracker_stops_at(pc);
@@ -193,6 +199,7 @@ static void advance(void)
             check_stack();
         check_running(deadline, call.made ? "after the call" : "without calling the function");
     } while (core.pc != exchange && core.pc != watch && core.pc != watch_empty);
+    give_up_recording(); /* or a replay would run past this place */
 }
 
 /* Or until the program that started this one has gone. */

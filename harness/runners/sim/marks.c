@@ -89,6 +89,7 @@ bool apply_marks(uint32_t address)
     uint32_t all = 0;
     for (const mark *each = marks; each < marks + mark_count; each++)
         if (each->address == address) {
+            give_up_recording();
             const uint32_t released = apply(each);
             if (is_checking && !each->secrets)
                 count_use(each, released);

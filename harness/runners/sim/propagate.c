@@ -14,6 +14,7 @@ typedef struct {
 } reach;
 
 bool addresses_leak;
+void (*flow_listener)(const data_flow *, bool);
 
 static reach reaches[NOWHERE + 1];
 static uint32_t device_secrets; /* that any load from a device may give */
@@ -21,6 +22,11 @@ static uint32_t device_secrets; /* that any load from a device may give */
 void forget_device_secrets(void)
 {
     device_secrets = 0;
+}
+
+void forget_reach(place of)
+{
+    reaches[of].bits = 0;
 }
 
 INLINE void set(place to, uint32_t bits, uint32_t secrets)
@@ -311,6 +317,8 @@ static __attribute__((noinline)) void follow_perhaps(const step_report *step, co
         uint32_t all = secrets | place_shadows[flow->to].secrets;
         if (flow->kind == FLOW_STORE && flow->space == DATA_MEMORY)
             all |= shadow_at(flow->address) >> 8;
+        if (flow_listener)
+            flow_listener(flow, true);
         follow(step, flow);
         all |= place_shadows[flow->to].secrets;
         if (flow->to == ARM_STACK_POINTER)
@@ -329,6 +337,8 @@ void propagate(const step_report *step)
 {
     const data_flow *const end = step->flows + step->flow_count;
     for (const data_flow *flow = step->flows; flow < end; flow++) {
+        if (UNLIKELY(flow_listener))
+            flow_listener(flow, false);
         if (UNLIKELY(flow->kind == FLOW_CONDITION)) {
             if (SHADOW(flow->a).bits & 1 && !may_jump(step)) { /* which is a branch like any other */
                 follow_perhaps(step, flow + 1, SHADOW(flow->a).secrets);

@@ -76,6 +76,13 @@ extern bool addresses_leak;
 /* Carries out a step's flows on the shadows (propagate.c). */
 void propagate(const step_report *step);
 
+/* If set, it hears of each flow just before that is carried out. A flow is uncertain if a secret decides
+ * whether it happens. */
+extern void (*flow_listener)(const data_flow *flow, bool is_uncertain);
+
+/* For a place that was written without a flow. */
+void forget_reach(place of);
+
 /* So that no store through a secret address is thought to have changed it. */
 bool holds_return_address(uint32_t address);
 

@@ -2,6 +2,7 @@
  * a secret may be decoded or copied before one begins.
  *
  * Options     addresses_leak=1  the chip has, or may have, a cache
+ *             replays=1         calls that begin alike are followed once (summary.h), and add nothing to `stack`
  *             keep_secret=1     the `secret` bytes stay secret even where a call writes them
  *             stops_when_slow=1 `follow` takes no further call once those so far have passed the limit */
 #include "tracker.h"
@@ -31,7 +32,7 @@ static stretch *stretches;
 static bound *bounds;
 static size_t stretch_count, bound_count;
 static char *incoming, *next_incoming; /* only the firmware of a benchmark has them */
-static bool keeps_secret, in_call, has_read_secret;
+static bool replays, keeps_secret, in_call, has_read_secret;
 static call_entry entry;
 static uint32_t lowest = UINT32_MAX, nested_handlers;
 static uint64_t steps, first_public; /* of this call; the second counts from 1 */
@@ -39,6 +40,7 @@ static uint64_t steps, first_public; /* of this call; the second counts from 1 *
 static detail needs(void)
 {
     addresses_leak = option_number("addresses_leak", core.has_cache);
+    replays = option_number("replays", 0);
     return DATA_FLOW;
 }
 
@@ -105,9 +107,8 @@ static void end_call(uint32_t stack)
     mark_stretches(false);
 }
 
-static void after_step(const step_report *step)
+INLINE void arrive(const step_report *step)
 {
-    propagate(step);
     follow_calls(step);
     steps++;
     if (step->stack < lowest && (incoming || entry.stack - step->stack < MAX_STACK))
@@ -125,6 +126,27 @@ static void after_step(const step_report *step)
         first_public = steps + core.leapt_over;
     if (UNLIKELY(step->next_pc == entry.return_address) && in_call && step->stack + core.links > entry.stack)
         end_call(step->stack);
+}
+
+static __attribute__((noinline)) void try_replay(void)
+{
+    step_report whole;
+    const summary *replayed = replay_call(&whole);
+    if (!replayed || core.fault)
+        return;
+    if (replayed->lowest_stack < lowest)
+        lowest = replayed->lowest_stack;
+    arrive(&whole);
+}
+
+static void after_step(const step_report *step)
+{
+    propagate(step);
+    if (UNLIKELY(flow_listener))
+        record_step(step);
+    arrive(step);
+    if (UNLIKELY(step->called) && replays)
+        try_replay();
 }
 
 static void print(void)
@@ -267,5 +289,5 @@ void tracker_answer(uint64_t calls)
     else
         printf("\"");
     print_findings();
-    printf("}\n");
+    printf(", \"replayed\": %" PRIu64 "}\n", replayed_instructions);
 }

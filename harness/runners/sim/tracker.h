@@ -12,8 +12,7 @@
 #ifndef SIM_TRACKER_H
 #define SIM_TRACKER_H
 
-#include "observer.h"
-#include "shadow.h"
+#include "summary.h"
 
 typedef struct {
     uint32_t start, size, secrets;

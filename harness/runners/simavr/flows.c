@@ -26,6 +26,13 @@ uint32_t core_register(unsigned number)
     return cpu.data[number];
 }
 
+bool core_place_value(place of, uint32_t *value)
+{
+    if (of <= SP_PLACE)
+        *value = of == SP_PLACE ? pair(SPL) : cpu.data[of];
+    return of <= SP_PLACE;
+}
+
 INLINE flow_input reg(unsigned number)
 {
     return input(number, cpu.data[number]);

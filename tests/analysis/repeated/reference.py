@@ -1,0 +1,2 @@
+def first(key, text):
+    return {"out": key[:1]}
