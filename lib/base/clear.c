@@ -5,22 +5,28 @@
 #if defined(__AVR__)
 
 /* Not naked, because avr-gcc then warns of -fstack-usage. It has no frame anyway.
- * A depth may be an estimate with a margin, and RAM is scarce, so this stops where the variables end. */
+ * A depth may be an estimate with a margin, and RAM is scarce. If it would reach the variables, this clears
+ * single bytes until they begin. */
 MOTE_NOINLINE bool mote_clear(bool result, unsigned depth)
 {
     register bool kept __asm__("r24") = result;
-    __asm__ volatile("clr r0\n sub r18, r18\n clr r19\n movw r20, r18\n movw r22, r18\n clr r25\n"
+    register unsigned bytes __asm__("r22") = depth;
+    __asm__ volatile("clr r0\n movw r20, r0\n clr r25\n movw r26, r22\n"
                      "in r30, __SP_L__\n in r31, __SP_H__\n"
-                     ".weak __heap_start\n movw r18, r30\n"
-                     "subi r18, lo8(__heap_start + 3)\n sbci r19, hi8(__heap_start + 3)\n"
-                     "cp r18, %A0\n cpc r19, %B0\n brsh 2f\n movw %0, r18\n"
-                     "2: sbiw %0, 1\n"
-                     "1: push r1\n push r1\n push r1\n push r1\n"
-                     "sbiw %0, 4\n brpl 1b\n"
-                     "clt\n in r0, __SREG__\n cli\n out __SP_H__, r31\n out __SREG__, r0\n out __SP_L__, r30"
-                     : "+x"(depth), "+r"(kept)
-                     :
-                     : "r18", "r19", "r20", "r21", "r22", "r23", "r25", "r30", "r31", "memory");
+                     "rjmp 2f\n"
+                     "1: push r1\n"
+                     "2: in r18, __SP_L__\n in r19, __SP_H__\n"
+                     ".weak __heap_start\n subi r18, lo8(__heap_start)\n sbci r19, hi8(__heap_start)\n"
+                     "brlo 4f\n"
+                     "cp r18, r26\n cpc r19, r27\n brlo 1b\n"
+                     "sbiw r26, 1\n"
+                     "3: push r1\n push r1\n push r1\n push r1\n"
+                     "sbiw r26, 4\n brpl 3b\n"
+                     "4: clt\n in r0, __SREG__\n cli\n"
+                     "out __SP_H__, r31\n out __SREG__, r0\n out __SP_L__, r30"
+                     : "+r"(kept)
+                     : "r"(bytes)
+                     : "r18", "r19", "r20", "r21", "r25", "r26", "r27", "r30", "r31", "memory");
     return kept;
 }
 

@@ -14,7 +14,7 @@
 #include "mote_target.h"
 
 /* Overwrites `depth` bytes of stack below the return address, and every scratch register. Returns `result`.
- */
+ * On an AVR, the depth is a multiple of 4. */
 bool mote_clear(bool result, unsigned depth);
 
 /* Unoptimised code goes far deeper, so a file of estimates has a depth for each. */

@@ -53,6 +53,26 @@ int main(void) {
     done();
 }"""
 
+# Clears with the variables at each distance, around the depth. It must reach them or its depth, and spare them.
+SCARCE = """bool mote_clear(bool result, unsigned depth);
+#define TOP (*(uint8_t *volatile *)0x5D)
+enum { DEPTH = 40, MARGIN = 8 };
+extern uint8_t __heap_start;
+volatile uint8_t last_variable[4] __attribute__((section(".noinit")));
+__attribute__((noinline)) void clear_with(uint8_t room) {
+    volatile uint8_t taken[TOP - &__heap_start - room];
+    taken[0] = 0;
+    volatile uint8_t *const top = TOP - 2; /* below the return address */
+    for (volatile uint8_t *at = last_variable; at <= top; at++) *at = 1;
+    mote_clear(false, DEPTH);
+    for (volatile uint8_t *at = last_variable; at <= top; at++)
+        wrong |= at < &__heap_start ? !*at : at > top - DEPTH && *at;
+}
+int main(void) {
+    for (uint8_t room = DEPTH - MARGIN; room < DEPTH + MARGIN; room++) clear_with(room);
+    done();
+}"""
+
 # The handler multiplies. Each period of the timer meets the library's products at other instructions.
 INTERRUPTS = """#define TIMER(offset) (*(volatile uint16_t *)(CONTROL + offset))
 volatile uint32_t a = 0x12345678, product;
@@ -155,6 +175,12 @@ def test_clearing_stops_where_an_avrs_variables_end(tmp_path):
     main = "int main(void) { was_interrupted = 1; work(); done(); }"
     image = link(tmp_path, "arduino-uno", name, main, depths, *tmp_path.glob("src/*.[cS]"))
     assert is_right(image, "arduino-uno", was_interrupted=b"\1\0")
+
+
+def test_clearing_reaches_the_last_free_byte_of_an_avr(tmp_path):
+    name = "hmac/sha256/mac"
+    motebench.export(name, "arduino-uno", tmp_path, layout="arduino")
+    assert is_right(link(tmp_path, "arduino-uno", name, SCARCE, *tmp_path.glob("src/*.[cS]")), "arduino-uno")
 
 
 @pytest.mark.parametrize("cc", [(), pytest.param(("--cc", "avr-gcc -mmcu=atmega2560 -Os"), marks=full)])
