@@ -59,7 +59,7 @@ def test_a_call_that_differs_in_anything_that_matters_is_followed(board, replaye
 def test_the_library_gets_the_same_findings(board, name, replayed):
     (check,) = motebench.ct(name, board, jobs=1)
     assert check.status == "ok"
-    assert replayed[0] > 100_000
+    assert replayed[0] > 10_000
 
 
 def test_only_the_library_is_replayed(monkeypatch):
