@@ -53,7 +53,7 @@ int main(void) {
     done();
 }"""
 
-# Clears with the variables at each distance, around the depth. It must reach them or its depth, and spare them.
+# The variables end at each distance around the depth. Clearing must reach either, and spare the variables.
 SCARCE = """bool mote_clear(bool result, unsigned depth);
 #define TOP (*(uint8_t *volatile *)0x5D)
 enum { DEPTH = 40, MARGIN = 8 };
