@@ -2,7 +2,7 @@
  * a secret may be decoded or copied before one begins.
  *
  * Options     addresses_leak=1  the chip has, or may have, a cache
- *             replays=1         calls that begin alike are followed once (summary.h), and add nothing to `stack`
+ *             replays=1         repeated calls are replayed (summary.h), and add nothing to `stack`
  *             keep_secret=1     the `secret` bytes stay secret even where a call writes them
  *             stops_when_slow=1 `follow` takes no further call once those so far have passed the limit */
 #include "tracker.h"
