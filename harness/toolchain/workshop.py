@@ -86,9 +86,9 @@ class Workshop:
                 "drivers", cache.digest(text), lambda new: (new / "driver.c").write_text(text)
             )
             # Macros and ABI options must reach the headers that the driver shares with the code.
-            # The level is overridden anyway, and without it builds at several levels share a driver.
-            given = [flag for flag in (*self.flags, *build.flags) if not flag.startswith("-O")]
-            flags = [*given, *FIRMWARE_FLAGS]
+            # A leading level is overridden anyway, and without it builds at several levels share a driver.
+            given = self.flags[1:] if self.flags[0].startswith("-O") else self.flags
+            flags = [*given, *build.flags, *FIRMWARE_FLAGS]
             made = self.compiler.compile(
                 folder / "driver.c", flags, [firmware.FOLDER, *build.includes], build.roots
             )

@@ -39,7 +39,7 @@ def replayed(monkeypatch):
 @pytest.mark.parametrize("board", BOARDS)
 def test_a_call_that_differs_in_anything_that_matters_is_followed(board, replayed):
     (check,) = motebench.ct(boards=board, add=REPEATED, samples=1, jobs=1)
-    cases = set(re.findall(r"^CASE\((\w+)", (REPEATED / "repeated.c").read_text(), re.MULTILINE))
+    cases = set(re.findall(r"^REPEATED\((\w+)", (REPEATED / "repeated.c").read_text(), re.MULTILINE))
     found = {place.function for leak in check.leaks for place in (leak, *leak.calls)}
     assert found & cases == {name for name in cases if name.startswith("leak_")}
     assert replayed[0] > 40 * 3 * len(cases)

@@ -17,6 +17,7 @@ const char *const core_cause_names[] = {
 
 void core_create(void)
 {
+    core.readable_places = PC;
     cpu.extensions = (has_feature("thumb2") ? V7M : 0) | (has_feature("dsp") ? DSP : 0) |
                      (has_feature("fpu") ? FPU : 0) | (has_feature("armv8m") ? V8M : 0);
     core.links = true;
@@ -108,13 +109,6 @@ void core_leap_with_flows(step_report *report)
 uint32_t core_register(unsigned number)
 {
     return cpu.r[number];
-}
-
-bool core_place_value(place of, uint32_t *value)
-{
-    if (of < PC)
-        *value = cpu.r[of];
-    return of < PC;
 }
 
 uint32_t core_return_address(void)

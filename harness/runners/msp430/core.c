@@ -30,6 +30,7 @@ uint32_t core_saved_register(size_t index)
 
 void core_create(void)
 {
+    core.readable_places = 16;
     cpu.model = has_feature("cpuxv2") ? CPUXV2 : has_feature("msp430x") ? CPUX : CLASSIC;
     cpu.register_mask = mask_of(cpu.model == CLASSIC ? WORD : ADDRESS);
     memory_create();

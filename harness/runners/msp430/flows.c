@@ -30,13 +30,6 @@ uint32_t core_register(unsigned number)
     return cpu.reg[number];
 }
 
-bool core_place_value(place of, uint32_t *value)
-{
-    if (of < 16)
-        *value = cpu.reg[of];
-    return of < 16;
-}
-
 static place pack_status(step_report *step, place to)
 {
     add_copy(step, to, SR);

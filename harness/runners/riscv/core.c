@@ -26,6 +26,7 @@ const char *const core_cause_names[] = {
 
 void core_create(void)
 {
+    core.readable_places = DISCARD;
     for (unsigned i = 0; extension_names[i]; i++)
         cpu.extensions |= (unsigned)has_feature(extension_names[i]) << i;
     cpu.register_count = has_feature("e") ? 16 : 32;
@@ -109,13 +110,6 @@ void core_step_with_flows(step_report *report)
 uint32_t core_register(unsigned number)
 {
     return cpu.x[number];
-}
-
-bool core_place_value(place of, uint32_t *value)
-{
-    if (of < DISCARD)
-        *value = cpu.x[of];
-    return of < DISCARD;
 }
 
 uint8_t core_read(uint32_t address)

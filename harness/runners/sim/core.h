@@ -51,6 +51,9 @@ typedef struct {
     uint32_t saved_context;
     uint32_t exit_cycles; /* with LEFT_INTERRUPT: what the return took beyond its instruction */
     uint64_t leapt_over;  /* instructions that leaps have run besides their first */
+    /* How many of the first places core_register reads. No call is replayed unless the stack pointer is one.
+     */
+    unsigned readable_places;
 } core_state;
 
 extern core_state core;
@@ -83,9 +86,7 @@ void core_step_with_flows(step_report *report) __attribute__((noinline));
 void core_leap_with_flows(step_report *report);
 extern const detail core_detail;
 extern const char *const core_place_names[]; /* ending with NULL */
-uint32_t core_register(unsigned number);     /* the value of a general register */
-/* False for a place that is neither that nor the stack pointer. A core need not define this. */
-bool core_place_value(place of, uint32_t *value);
+uint32_t core_register(unsigned number);     /* the value of a general register, or other readable place */
 
 /* At a function's first instruction: where it will return to. It changes nothing. */
 uint32_t core_return_address(void);

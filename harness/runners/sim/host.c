@@ -96,12 +96,6 @@ __attribute__((weak)) void core_leap_with_flows(step_report *report)
     core_step_with_flows(report);
 }
 
-__attribute__((weak)) bool core_place_value(place of, uint32_t *value)
-{
-    (void)of, (void)value;
-    return false;
-}
-
 bool host_stops_at(uint32_t pc)
 {
     return sampler_stops_at(pc) || tracker_stops_at(pc);

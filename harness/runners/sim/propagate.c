@@ -35,11 +35,6 @@ INLINE void set(place to, uint32_t bits, uint32_t secrets)
     place_shadows[NOWHERE] = (shadow){0, 0};
 }
 
-INLINE uint32_t low_mask(unsigned bits)
-{
-    return UINT32_MAX >> (32 - bits);
-}
-
 INLINE void set_flags(unsigned which, unsigned secret, uint32_t secrets)
 {
 #pragma GCC unroll 6

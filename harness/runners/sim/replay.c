@@ -39,11 +39,8 @@ static bool holds_now(const machine_state *state)
 {
     for (const place_state *each = state->places; each < state->places + state->place_count; each++) {
         const shadow held = place_shadows[each->at];
-        uint32_t value = 0;
-        if (each->needed)
-            core_place_value(each->at, &value);
         if (held.bits != each->held.bits || held.secrets != each->held.secrets ||
-            (value ^ each->value) & each->needed)
+            (each->needed && (core_register(each->at) ^ each->value) & each->needed))
             return false;
     }
     for (const byte_state *each = state->bytes; each < state->bytes + state->byte_count; each++)
@@ -100,7 +97,7 @@ static void run_plainly(const summary *like, const call_entry *entry)
 const summary *replay_call(step_report *whole)
 {
     site *at = recorded ? NULL : site_of((call_entry){core.pc, core.stack, core_return_address()});
-    if (!at || (at->is_hopeless && !at->summaries))
+    if (!at)
         return NULL;
     const summary *found = fitting(at);
     if (!found) {

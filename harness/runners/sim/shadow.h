@@ -21,6 +21,11 @@ extern byte_shadow *shadow_pages[]; /* NULL for a page that never held a secret 
 
 byte_shadow *new_shadow_page(uint32_t address);
 
+INLINE uint32_t low_mask(unsigned bits)
+{
+    return UINT32_MAX >> (32 - bits);
+}
+
 INLINE byte_shadow shadow_at(uint32_t address)
 {
     const byte_shadow *page = shadow_pages[address / SHADOW_PAGE];

@@ -2,9 +2,6 @@
  * find the public bits that mattered. */
 #include "summary.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* A shorter call is followed as fast as it is compared. Of a longer one, the calls inside it are summarised.
  */
 enum { FEWEST_INSTRUCTIONS = 24, MAX_NOTED = 1 << 18 };
@@ -22,12 +19,12 @@ typedef struct {
     noted_input inputs[3];
 } noted_flow;
 
-/* A value is known if it could be read as the call found it. */
 typedef struct {
     place_state state;
-    bool is_input, is_written, is_known;
+    bool is_input, is_written;
 } touched_place;
 
+/* Its value is known if it could be read as the call found it. */
 typedef struct {
     byte_state state;
     bool is_input, is_written, is_known;
@@ -132,10 +129,8 @@ static void note_flow(const data_flow *flow, bool is_uncertain)
 
 void begin_summary(void)
 {
-    for (unsigned i = 0; i <= NOWHERE; i++) {
-        places[i] = (touched_place){.state.at = i};
-        places[i].is_known = core_place_value(i, &places[i].state.value);
-    }
+    for (unsigned i = 0; i <= NOWHERE; i++)
+        places[i] = (touched_place){.state = {i, .value = i < core.readable_places ? core_register(i) : 0}};
     noted_count = byte_count = steps = core.events = 0;
     leapt_before = core.leapt_over;
     lowest_stack = core.stack;
@@ -166,10 +161,9 @@ static uint32_t take_needed(place of, uint32_t bits)
 
 static bool has_shadows_by_values(const noted_flow *flow)
 {
-    const uint32_t all = UINT32_MAX >> (32 - flow->bits);
     const uint32_t secret = flow->inputs[0].secret_bits | flow->inputs[1].secret_bits;
     if (flow->kind == FLOW_XOR || flow->kind == FLOW_REVERSE) /* a public bit may decide Z */
-        return flow->flags & SETS_Z && secret && ~secret & all;
+        return flow->flags & SETS_Z && secret && ~secret & low_mask(flow->bits);
     return flow->kind != FLOW_MIX && secret | flow->inputs[2].secret_bits;
 }
 
@@ -234,8 +228,8 @@ static void go_back_over(const noted_flow *flow)
 
 static bool knows_all_that_is_needed(void)
 {
-    for (const touched_place *each = places; each < places + NOWHERE; each++)
-        if (each->state.needed && !each->is_known)
+    for (const touched_place *each = places + core.readable_places; each < places + NOWHERE; each++)
+        if (each->state.needed)
             return false;
     for (const touched_byte *each = bytes; each < bytes + byte_count; each++)
         if (each->state.needed && !each->is_known)

@@ -59,6 +59,7 @@ static void share_memories(void)
 
 void core_create(void)
 {
+    core.readable_places = 33; /* with SP */
     avr_global_logger_set(ignore_message);
     avr = avr_make_mcu_by_name(option("chip"));
     if (!avr || avr->flashend >= MAX_FLASH)

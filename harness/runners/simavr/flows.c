@@ -23,14 +23,7 @@ static const place flag_places[] = {C_PLACE,    Z_PLACE,          N_PLACE, V_PLA
 
 uint32_t core_register(unsigned number)
 {
-    return cpu.data[number];
-}
-
-bool core_place_value(place of, uint32_t *value)
-{
-    if (of <= SP_PLACE)
-        *value = of == SP_PLACE ? pair(SPL) : cpu.data[of];
-    return of <= SP_PLACE;
+    return number == SP_PLACE ? pair(SPL) : cpu.data[number];
 }
 
 INLINE flow_input reg(unsigned number)

@@ -20,6 +20,7 @@ cpu_state cpu;
 
 void core_create(void)
 {
+    core.readable_places = PC;
     process_create(-1);
 }
 
@@ -40,13 +41,6 @@ void core_reset(void)
 uint32_t core_register(unsigned number)
 {
     return cpu.r[number];
-}
-
-bool core_place_value(place of, uint32_t *value)
-{
-    if (of < PC)
-        *value = cpu.r[of];
-    return of < PC;
 }
 
 uint32_t core_saved_register(size_t index)

@@ -2,21 +2,13 @@
  * would then give the wrong verdict. */
 #include "repeated.h"
 
-#include "mote/public.h"
-
-#define APART __attribute__((noinline))
-#define BRANCH_ON(condition)                                                                                 \
-    do {                                                                                                     \
-        if (condition)                                                                                       \
-            sink = 1;                                                                                        \
-        __asm__ volatile("");                                                                                \
-    } while (0)
+#include "../planted/planted.h"
 
 /* So that the call is long enough to be replayed. */
 #define PAD() __asm__ volatile(".rept 40\n nop\n .endr" ::: "memory")
 
-#define CASE(name, call)                                                                                     \
-    APART void name(const uint8_t *key, const uint8_t *text)                                                 \
+#define REPEATED(name, call)                                                                                 \
+    CASE(name)                                                                                               \
     {                                                                                                        \
         (void)key, (void)text;                                                                               \
         for (turn = 0; turn < TURNS; turn++) {                                                               \
@@ -31,8 +23,9 @@
 
 enum { TURNS = 8 };
 
+volatile uint32_t sink;
 static volatile uint8_t last[TURNS] = {[TURNS - 1] = 1}, looks[TURNS] = {[TURNS - 1] = 1};
-static volatile uint8_t turn, sink, result, setting, buffer, pair[2];
+static volatile uint8_t turn, result, setting, buffer, pair[2];
 
 APART void branch_if(const uint8_t *key, uint8_t does)
 {
@@ -127,25 +120,25 @@ APART void always_branch(const uint8_t *key)
     BRANCH_ON(*key & 1);
 }
 
-CASE(leak_by_an_argument, branch_if(key, is_last))
-CASE(leak_by_a_variable, setting = is_last; branch_if_set(key))
-CASE(leak_by_a_variable_that_is_cleared, setting = is_last; branch_if_set_once(key))
-CASE(leak_by_a_value_worked_out, branch_if_worked_out(key, is_last))
-CASE(leak_by_a_pointer, take(is_last ? key : text))
-CASE(leak_by_secret_memory, buffer = *(is_last ? key : text); take(&buffer))
-CASE(leak_by_a_secret_register, keep(*(is_last ? key : text)))
-CASE(leak_by_a_mask, mask(key, is_last))
-CASE(leak_by_a_factor, multiply(key, is_last))
-CASE(leak_by_a_carry, carry(key, is_last))
-CASE(leak_by_a_count, shift(key, is_last))
-CASE(leak_by_an_index, pair[1] = 0; put(key, is_last); result = pair[1])
-CASE(leak_by_a_secret_index, pair[0] = pair[1] = 0; put_at_secret(key); result = pair[0])
-CASE(leak_of_a_replayed_result, take(key))
-CASE(leak_each_time, always_branch(key))
-CASE(safe_by_a_mask, mask(key, !is_last))
-CASE(safe_by_public_memory, buffer = *(is_last ? text : key); take(&buffer))
-CASE(safe_by_a_replayed_result, result = *key; take(text))
-CASE(safe_by_declaration, publish(key))
+REPEATED(leak_by_an_argument, branch_if(key, is_last))
+REPEATED(leak_by_a_variable, setting = is_last; branch_if_set(key))
+REPEATED(leak_by_a_variable_that_is_cleared, setting = is_last; branch_if_set_once(key))
+REPEATED(leak_by_a_value_worked_out, branch_if_worked_out(key, is_last))
+REPEATED(leak_by_a_pointer, take(is_last ? key : text))
+REPEATED(leak_by_secret_memory, buffer = *(is_last ? key : text); take(&buffer))
+REPEATED(leak_by_a_secret_register, keep(*(is_last ? key : text)))
+REPEATED(leak_by_a_mask, mask(key, is_last))
+REPEATED(leak_by_a_factor, multiply(key, is_last))
+REPEATED(leak_by_a_carry, carry(key, is_last))
+REPEATED(leak_by_a_count, shift(key, is_last))
+REPEATED(leak_by_an_index, pair[1] = 0; put(key, is_last); result = pair[1])
+REPEATED(leak_by_a_secret_index, pair[0] = pair[1] = 0; put_at_secret(key); result = pair[0])
+REPEATED(leak_of_a_replayed_result, take(key))
+REPEATED(leak_each_time, always_branch(key))
+REPEATED(safe_by_a_mask, mask(key, !is_last))
+REPEATED(safe_by_public_memory, buffer = *(is_last ? text : key); take(&buffer))
+REPEATED(safe_by_a_replayed_result, result = *key; take(text))
+REPEATED(safe_by_declaration, publish(key))
 
 void run_repeated(const uint8_t *key, const uint8_t *text)
 {

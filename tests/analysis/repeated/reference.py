@@ -1,2 +1,0 @@
-def first(key, text):
-    return {"out": key[:1]}
