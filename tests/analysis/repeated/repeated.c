@@ -50,6 +50,15 @@ APART void branch_if_set_once(const uint8_t *key)
         BRANCH_ON(*key & 1);
 }
 
+APART void branch_if_already_set(const uint8_t *key)
+{
+    const uint8_t was = setting;
+    setting = 1;
+    PAD();
+    if (was)
+        BRANCH_ON(*key & 1);
+}
+
 APART void branch_if_worked_out(const uint8_t *key, uint8_t from)
 {
     volatile uint8_t copy = (uint8_t)((from << 4) + 0x70) ^ 0x55;
@@ -123,6 +132,7 @@ APART void always_branch(const uint8_t *key)
 REPEATED(leak_by_an_argument, branch_if(key, is_last))
 REPEATED(leak_by_a_variable, setting = is_last; branch_if_set(key))
 REPEATED(leak_by_a_variable_that_is_cleared, setting = is_last; branch_if_set_once(key))
+REPEATED(leak_by_a_variable_that_is_set, setting = is_last; branch_if_already_set(key))
 REPEATED(leak_by_a_value_worked_out, branch_if_worked_out(key, is_last))
 REPEATED(leak_by_a_pointer, take(is_last ? key : text))
 REPEATED(leak_by_secret_memory, buffer = *(is_last ? key : text); take(&buffer))
@@ -146,6 +156,7 @@ void run_repeated(const uint8_t *key, const uint8_t *text)
         leak_by_an_argument,
         leak_by_a_variable,
         leak_by_a_variable_that_is_cleared,
+        leak_by_a_variable_that_is_set,
         leak_by_a_value_worked_out,
         leak_by_a_pointer,
         leak_by_secret_memory,
